@@ -1,0 +1,17 @@
+//! Turns opfit's TOML tables into rows, and rows into Rust source.
+//!
+//! Every family of tables goes through the same steps: load (TOML to a tree that keeps its
+//! places), check and lower (that tree to the rows of `opfit-schema`), and emit (rows to source).
+//! The steps before the last also serve tables that are loaded at run time.
+
+mod emit;
+mod error;
+mod source;
+#[doc(hidden)]
+pub mod targets;
+#[doc(hidden)]
+pub mod tosa;
+
+pub use error::{Error, Mistake};
+#[doc(hidden)]
+pub use source::Source;

@@ -1,0 +1,103 @@
+//! A table file, and places in it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use opfit_schema::limits::MAX_TABLE_BYTES;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Mistake};
+
+/// The text of one table file.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) path: PathBuf,
+    pub(crate) text: String,
+}
+
+impl Source {
+    /// A table that is already in memory. `path` names it in messages.
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self { path: path.into(), text: text.into() }
+    }
+
+    /// Reads one file.
+    ///
+    /// # Errors
+    /// If it cannot be read, is not UTF-8, or is past the size limit.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let text: String = File::open(path)
+            .and_then(|file| io::read_to_string(file.take(MAX_TABLE_BYTES as u64 + 1)))
+            .map_err(|error| Mistake::in_file(path, error))?;
+        if text.len() > MAX_TABLE_BYTES {
+            let message = format!("a table may have {MAX_TABLE_BYTES} bytes at most");
+            return Err(Mistake::in_file(path, message).into());
+        }
+        Ok(Self::new(path, text))
+    }
+
+    /// Reads every `.toml` file of a folder, in the order of their names.
+    ///
+    /// # Errors
+    /// If the folder or one of the files cannot be read.
+    pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Error> {
+        let mut paths: Vec<PathBuf> = fs::read_dir(folder)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+            .map_err(|error| Mistake::in_file(folder, error))?;
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+        paths.sort();
+        paths.iter().map(|path| Self::read(path)).collect()
+    }
+
+    /// The file as a tree of `T`, whose `toml::Spanned` fields give offsets for [`Self::mistake`].
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
+        toml::from_str(&self.text).map_err(|error| {
+            let offset: usize = error.span().map_or(0, |span| span.start);
+            let message: &str = error.message();
+            // serde words these as: unknown field `a`, expected one of `b`, `c`
+            let mut quoted = message.split('`').skip(1).step_by(2);
+            match quoted.next().filter(|_| message.starts_with("unknown ")) {
+                Some(typed) if message.starts_with("unknown field") => {
+                    self.mistake(offset, format!("unknown key `{typed}`")).suggest(typed, quoted)
+                }
+                Some(typed) => {
+                    self.mistake(offset, format!("unknown value `{typed}`")).suggest(typed, quoted)
+                }
+                None => self.mistake(offset, message),
+            }
+        })
+    }
+
+    /// The line and the column of a byte offset, both from 1.
+    pub(crate) fn place(&self, offset: usize) -> (usize, usize) {
+        let before: &str = &self.text[..self.text.floor_char_boundary(offset)];
+        let line: &str = before.rsplit('\n').next().unwrap_or_default();
+        (before.matches('\n').count() + 1, line.trim_start_matches('\u{feff}').chars().count() + 1)
+    }
+
+    /// A mistake at a byte offset.
+    pub(crate) fn mistake(&self, offset: usize, message: impl std::fmt::Display) -> Mistake {
+        Mistake { place: Some(self.place(offset)), ..Mistake::in_file(&self.path, message) }
+    }
+
+    /// The file's name without its folder, which would differ between machines.
+    pub(crate) fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+/// Keeps a row for the rest of the process, as compiled-in rows are kept.
+pub(crate) fn keep<T>(row: T) -> &'static T {
+    Box::leak(Box::new(row))
+}
+
+/// [`keep`] for a list of rows.
+pub(crate) fn keep_all<T>(rows: impl IntoIterator<Item = T>) -> &'static [T] {
+    Box::leak(rows.into_iter().collect())
+}
+
+/// [`keep`] for text.
+pub(crate) fn keep_str(text: impl Into<Box<str>>) -> &'static str {
+    Box::leak(text.into())
+}

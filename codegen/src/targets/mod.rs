@@ -1,0 +1,1 @@
+//! Tables of target kinds and tags.

@@ -1,0 +1,112 @@
+//! Handles into the graph's arenas, and the interner.
+
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+use core::hash::{BuildHasher, Hash};
+use core::marker::PhantomData;
+use core::num::NonZeroU32;
+use core::ops::Range;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(NonZeroU32);
+
+        impl $name {
+            pub(crate) fn at(index: usize) -> Self {
+                Self(NonZeroU32::MIN.saturating_add(narrow(index)))
+            }
+
+            /// Its position in its arena, for tables kept beside the graph.
+            pub fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+    )*};
+}
+
+handles! {
+    /// An operator.
+    OpId,
+    /// A result or a block's argument.
+    ValueId,
+    /// A block.
+    BlockId,
+    /// A region.
+    RegionId,
+    /// An interned type: equal types have one handle.
+    TypeId,
+    /// An attribute.
+    AttrId,
+    /// An interned attribute name.
+    KeyId,
+    /// An operator name.
+    NameId,
+}
+
+/// Readers refuse a model long before an arena has this many entries.
+fn narrow(index: usize) -> u32 {
+    u32::try_from(index).unwrap_or(u32::MAX)
+}
+
+/// A run of `T` in one of the graph's pools.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct List<T> {
+    start: u32,
+    len: u32,
+    of: PhantomData<T>,
+}
+
+impl<T> List<T> {
+    pub(crate) fn new(range: Range<usize>) -> Self {
+        Self { start: narrow(range.start), len: narrow(range.len()), of: PhantomData }
+    }
+
+    pub(crate) fn push(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
+        let start: usize = pool.len();
+        pool.extend(items);
+        Self::new(start..pool.len())
+    }
+
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+/// Keeps each distinct value once.
+#[derive(Debug)]
+pub(crate) struct Interner<T> {
+    pub(crate) items: Vec<T>,
+    index: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), index: HashTable::new(), hasher: DefaultHashBuilder::default() }
+    }
+}
+
+impl<T: Hash> Interner<T> {
+    pub(crate) fn find<K: Hash + Eq + ?Sized>(&self, key: &K) -> Option<usize>
+    where
+        T: Borrow<K>,
+    {
+        let same = |&index: &u32| self.items[index as usize].borrow() == key;
+        self.index.find(self.hasher.hash_one(key), same).map(|&index| index as usize)
+    }
+
+    /// Adds a value that [`Self::find`] did not find.
+    pub(crate) fn insert(&mut self, item: T) -> usize {
+        let Self { items, index, hasher } = self;
+        let hash: u64 = hasher.hash_one(&item);
+        items.push(item);
+        index.insert_unique(hash, narrow(items.len() - 1), |&at| {
+            hasher.hash_one(&items[at as usize])
+        });
+        items.len() - 1
+    }
+}

@@ -1,0 +1,139 @@
+//! Building a graph, innermost parts first.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{
+    Argument, AttrId, Blob, Block, BlockId, Defect, Graph, List, NameId, NamedAttribute, OpData,
+    OpId, RegionId, TypeId, ValueData, ValueId,
+};
+use crate::ops::OperationName;
+
+/// The parts of an operator that is to be added.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct NewOp<'p> {
+    /// Its name.
+    pub name: NameId,
+    /// Its operands.
+    pub operands: &'p [ValueId],
+    /// The types of its results.
+    pub results: &'p [TypeId],
+    /// Its attributes. Inherent ones go by the names in its table row.
+    pub attributes: List<NamedAttribute>,
+    /// Its regions.
+    pub regions: &'p [RegionId],
+    /// The blocks that it may branch to.
+    pub successors: &'p [BlockId],
+    /// Its MLIR location.
+    pub location: Option<AttrId>,
+    /// See [`Graph::position`].
+    pub position: u64,
+}
+
+impl NewOp<'_> {
+    /// An operator that has a name and nothing else yet.
+    pub fn new(name: NameId) -> Self {
+        Self {
+            name,
+            operands: &[],
+            results: &[],
+            attributes: List::new(0..0),
+            regions: &[],
+            successors: &[],
+            location: None,
+            position: 0,
+        }
+    }
+}
+
+impl<'a> Graph<'a> {
+    /// An empty graph whose blobs may point into `input`.
+    pub fn new(input: &'a [u8]) -> Self {
+        Self { input, ..Self::default() }
+    }
+
+    /// The handle of an operator name. Add each name once, and keep the handle.
+    pub fn add_name(&mut self, name: OperationName) -> NameId {
+        self.names.push(name);
+        NameId::at(self.names.len() - 1)
+    }
+
+    /// Adds an operator to the end of `block`, or to the outermost operators.
+    pub fn add_op(&mut self, block: Option<BlockId>, new: NewOp<'_>) -> OpId {
+        let op: OpId = OpId::at(self.ops.len());
+        let first: usize = self.values.len();
+        self.values.extend(new.results.iter().map(|&ty| ValueData { ty, producer: Some(op) }));
+        self.ops.push(OpData {
+            name: new.name,
+            location: new.location,
+            operands: List::push(&mut self.operands, new.operands.iter().copied()),
+            results: List::new(first..self.values.len()),
+            attributes: new.attributes,
+            regions: List::push(&mut self.region_lists, new.regions.iter().copied()),
+            position: new.position,
+        });
+        if !new.successors.is_empty() {
+            self.successors.push((op, new.successors.to_vec()));
+        }
+        match block {
+            Some(block) => self.blocks[block.index()].ops.push(op),
+            None => self.top.push(op),
+        }
+        op
+    }
+
+    /// Adds an empty block that is in no region yet.
+    pub fn add_block(&mut self) -> BlockId {
+        self.blocks.push(Block::default());
+        BlockId::at(self.blocks.len() - 1)
+    }
+
+    /// Adds an argument to a block.
+    pub fn add_argument(
+        &mut self,
+        block: BlockId,
+        ty: TypeId,
+        location: Option<AttrId>,
+        position: u64,
+    ) -> ValueId {
+        let value: ValueId = self.add_value(ty);
+        self.blocks[block.index()].arguments.push(Argument { value, location, position });
+        value
+    }
+
+    /// Adds a value that nothing defines: a stand-in for one that is used before its definition,
+    /// or that a damaged operator names.
+    pub fn add_value(&mut self, ty: TypeId) -> ValueId {
+        self.values.push(ValueData { ty, producer: None });
+        ValueId::at(self.values.len() - 1)
+    }
+
+    /// Adds a region of these blocks.
+    pub fn add_region(&mut self, blocks: Vec<BlockId>) -> RegionId {
+        self.regions.push(blocks);
+        RegionId::at(self.regions.len() - 1)
+    }
+
+    /// An operator's operands, to replace them.
+    pub fn operands_mut(&mut self, op: OpId) -> &mut [ValueId] {
+        &mut self.operands[self.ops[op.index()].operands.range()]
+    }
+
+    /// Names a value.
+    pub fn name_value(&mut self, value: ValueId, name: Blob) {
+        self.value_names.resize(self.values.len(), None);
+        self.value_names[value.index()] = Some(name);
+    }
+
+    /// Records a fault of an operator, or of the whole file. The checker reports it, and checks
+    /// that operator no further.
+    pub fn add_defect(&mut self, op: Option<OpId>, code: &'static str, message: String) {
+        self.defects.push(Defect { op, code, message });
+    }
+
+    /// Records the major and minor TOSA version that the file's header names.
+    pub fn set_written_for(&mut self, major: u32, minor: u32) {
+        self.written_for = Some((major, minor));
+    }
+}

@@ -1,0 +1,249 @@
+//! Constant data as files store it, decoded on demand.
+
+use opfit_schema::float::FloatFormat;
+
+use super::{Attribute, Graph, Signedness, Type, TypeId};
+
+/// How constant data is stored. Data that holds one element is a splat: it stands for them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// Little-endian, each element in whole bytes: one for `i1` and `i4`, six for `i48`.
+    Bytes,
+    /// Several elements to a byte, the lowest bits first: eight of `i1`, or two of 4 bits. A lone
+    /// byte of `00` or `FF` is also a splat of `i1`.
+    Packed,
+    /// [`Self::Bytes`] as hexadecimal digits, without `0x`.
+    HexBytes,
+    /// [`Self::Packed`] as hexadecimal digits, without `0x`.
+    HexPacked,
+    /// MLIR's literals: `[[1, 2], [3, 4]]`, `0.5`, `true`, `0x7FC00000`, `[1 : i8]`.
+    Literal,
+}
+
+/// How one element's bits are read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Scalar {
+    /// Two's complement of this width, from 1 to 64. One bit is 0 or 1.
+    Signed(u32),
+    /// Unsigned of this width, from 1 to 64.
+    Unsigned(u32),
+    /// Floating point, of 64 bits at most.
+    Float(&'static FloatFormat),
+}
+
+/// One element.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    /// An integer or a boolean.
+    Int(i64),
+    /// A floating-point number.
+    Float(f64),
+}
+
+impl Scalar {
+    /// Its width.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Signed(bits) | Self::Unsigned(bits) => bits.clamp(1, 64),
+            Self::Float(format) => u32::from(format.bits).min(64),
+        }
+    }
+
+    /// The number that the low bits of `raw` stand for.
+    pub fn number(self, raw: u64) -> Number {
+        let spare: u32 = 64 - self.bits();
+        match self {
+            Self::Signed(2..) => Number::Int((raw << spare) as i64 >> spare),
+            Self::Signed(_) | Self::Unsigned(_) => Number::Int((raw << spare >> spare) as i64),
+            Self::Float(format) => Number::Float(format.decode(raw).unwrap_or(f64::NAN)),
+        }
+    }
+
+    /// The bits of one MLIR literal; `None` if it is none of this type, or out of its range.
+    pub fn parse(self, literal: &[u8]) -> Option<u64> {
+        let text: &str = str::from_utf8(literal).ok()?;
+        let digits: &str = text.strip_prefix('-').unwrap_or(text);
+        let magnitude: u64 = match (self, digits.strip_prefix("0x")) {
+            (_, Some(hex)) => u64::from_str_radix(hex, 16).ok()?,
+            (Self::Float(format), None) => {
+                let numeric: bool = digits.starts_with(|first: char| first.is_ascii_digit());
+                return format.encode(text.parse().ok().filter(|_| numeric)?);
+            }
+            _ if self.bits() == 1 && matches!(text, "true" | "false") => u64::from(text == "true"),
+            _ => digits.parse().ok()?,
+        };
+        let mask: u64 = u64::MAX >> (64 - self.bits());
+        if digits.len() == text.len() {
+            return (magnitude <= mask).then_some(magnitude);
+        }
+        let in_range: bool = matches!(self, Self::Signed(_)) && magnitude <= mask / 2 + 1;
+        in_range.then(|| magnitude.wrapping_neg() & mask)
+    }
+}
+
+/// Constant data that has not been decoded.
+#[derive(Clone, Copy, Debug)]
+pub struct Elements<'a> {
+    scalar: Scalar,
+    encoding: Encoding,
+    data: &'a [u8],
+    count: u64,
+}
+
+impl<'a> Elements<'a> {
+    /// `count` elements, or a splat of them, as `data` stores them.
+    pub fn new(scalar: Scalar, encoding: Encoding, data: &'a [u8], count: u64) -> Self {
+        Self { scalar, encoding, data, count }
+    }
+
+    /// How each element's bits are read.
+    pub fn scalar(&self) -> Scalar {
+        self.scalar
+    }
+
+    /// How many elements it stands for.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Gives `visit` the bits of each stored element: all of them, or the one of a splat. `None`
+    /// if the data is damaged or has another length, perhaps after some were visited.
+    pub fn for_each(&self, mut visit: impl FnMut(u64)) -> Option<()> {
+        let hex_byte = |index: usize| -> Option<u8> {
+            let digit = |at: usize| char::from(self.data[at]).to_digit(16);
+            Some((digit(2 * index)? << 4 | digit(2 * index + 1)?) as u8)
+        };
+        let byte = |index: usize| Some(self.data[index]);
+        match self.encoding {
+            Encoding::Bytes => self.whole(self.data.len(), byte, &mut visit),
+            Encoding::HexBytes => self.whole(self.data.len() / 2, hex_byte, &mut visit),
+            Encoding::Packed => self.packed(self.data.len(), byte, &mut visit),
+            Encoding::HexPacked => self.packed(self.data.len() / 2, hex_byte, &mut visit),
+            Encoding::Literal => self.literals(&mut visit),
+        }
+    }
+
+    fn whole(
+        &self,
+        len: usize,
+        byte: impl Fn(usize) -> Option<u8>,
+        visit: &mut impl FnMut(u64),
+    ) -> Option<()> {
+        let width: usize = self.scalar.bits().div_ceil(8) as usize;
+        if len != width && Some(len as u64) != self.count.checked_mul(width as u64) {
+            return None;
+        }
+        for start in (0..len).step_by(width) {
+            let raw: u64 = (start..start + width)
+                .rev()
+                .try_fold(0, |raw: u64, index| Some(raw << 8 | u64::from(byte(index)?)))?;
+            visit(if self.scalar.bits() == 1 { u64::from(raw != 0) } else { raw });
+        }
+        Some(())
+    }
+
+    fn packed(
+        &self,
+        len: usize,
+        byte: impl Fn(usize) -> Option<u8>,
+        visit: &mut impl FnMut(u64),
+    ) -> Option<()> {
+        let bits: u64 = u64::from(self.scalar.bits());
+        let per_byte: u64 = Some(8 / bits).filter(|&fit| fit > 1)?;
+        let splat: bool = bits == 1 && len == 1 && matches!(byte(0)?, 0x00 | 0xff);
+        if !splat && len as u64 != self.count.div_ceil(per_byte) {
+            return None;
+        }
+        for index in 0..if splat { 1 } else { self.count } {
+            let raw: u64 = u64::from(byte((index / per_byte) as usize)?);
+            visit(raw >> (index % per_byte * bits) & ((1 << bits) - 1));
+        }
+        Some(())
+    }
+
+    fn literals(&self, visit: &mut impl FnMut(u64)) -> Option<()> {
+        let mut seen: u64 = 0;
+        for line in self.data.split(|&byte| byte == b'\n') {
+            // Only a comment has a slash.
+            let code: &[u8] = line.split(|&byte| byte == b'/').next()?;
+            for entry in code.split(|byte| b",[]".contains(byte)) {
+                let literal: &[u8] = entry.split(|&byte| byte == b':').next()?.trim_ascii();
+                if !literal.is_empty() {
+                    visit(self.scalar.parse(literal)?);
+                    seen += 1;
+                }
+            }
+        }
+        (seen == 1 || seen == self.count).then_some(())
+    }
+}
+
+impl Graph<'_> {
+    /// How the elements of a type are read; `None` if they are no plain numbers.
+    pub fn scalar(&self, ty: TypeId) -> Option<Scalar> {
+        match *self.ty(ty) {
+            Type::Integer(bits @ 1..=64, Signedness::Unsigned) => Some(Scalar::Unsigned(bits)),
+            Type::Integer(bits @ 1..=64, _) => Some(Scalar::Signed(bits)),
+            Type::Index => Some(Scalar::Signed(64)),
+            Type::MxInt8 => Some(Scalar::Signed(8)),
+            Type::Float(format) if format.bits <= 64 => Some(Scalar::Float(format)),
+            Type::Quantized { storage: inner, .. }
+            | Type::BlockScaled { value: inner, .. }
+            | Type::Tensor { element: inner, .. } => self.scalar(inner),
+            _ => None,
+        }
+    }
+
+    /// The data of a constant attribute; `None` if it was left out, or is no plain numbers.
+    pub fn elements(&self, attribute: Attribute) -> Option<Elements<'_>> {
+        let (ty, (encoding, blob)) = match attribute {
+            Attribute::Elements(ty, encoding, blob) => (ty, (encoding, blob)),
+            Attribute::Resource(ty, index) => (ty, self.resources[index as usize].data?),
+            _ => return None,
+        };
+        let Type::Tensor { shape: Some(shape), .. } = self.ty(ty) else { return None };
+        let count: u64 = shape
+            .iter()
+            .try_fold(1, |count: u64, &size| count.checked_mul(size.try_into().ok()?))?;
+        Some(Elements::new(self.scalar(ty)?, encoding, self.bytes(blob), count))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::vec::Vec;
+
+    use super::*;
+
+    fn decode(bits: u32, encoding: Encoding, data: &[u8], count: u64) -> Option<Vec<i64>> {
+        let scalar = Scalar::Signed(bits);
+        let mut all = Vec::new();
+        Elements::new(scalar, encoding, data, count).for_each(|raw| match scalar.number(raw) {
+            Number::Int(value) => all.push(value),
+            Number::Float(_) => unreachable!(),
+        })?;
+        Some(all)
+    }
+
+    #[test]
+    fn every_encoding_gives_its_numbers() {
+        assert_eq!(decode(16, Encoding::Bytes, &[1, 0, 0xfe, 0xff], 2).unwrap(), [1, -2]);
+        assert_eq!(decode(48, Encoding::HexBytes, b"FEFFFFFFFFFF", 9).unwrap(), [-2]);
+        assert_eq!(decode(4, Encoding::Packed, &[0xf1, 0x07], 3).unwrap(), [1, -1, 7]);
+        assert_eq!(decode(1, Encoding::HexPacked, b"05", 3).unwrap(), [1, 0, 1]);
+        assert_eq!(decode(1, Encoding::Packed, &[0xff], 100).unwrap(), [1]);
+        let literal = b"[[255, -128], // 7, 8\r\n [0x10 : i8, 0]]";
+        assert_eq!(decode(8, Encoding::Literal, literal, 4).unwrap(), [-1, -128, 16, 0]);
+    }
+
+    #[test]
+    fn damaged_data_gives_none() {
+        assert_eq!(decode(16, Encoding::Bytes, &[1, 0, 2], 2), None);
+        assert_eq!(decode(8, Encoding::HexBytes, b"0g", 1), None);
+        assert_eq!(decode(8, Encoding::Literal, b"[1, 2]", 3), None);
+        assert_eq!(decode(8, Encoding::Literal, b"256", 1), None);
+        assert_eq!(decode(8, Encoding::Literal, b"-129", 1), None);
+    }
+}

@@ -1,0 +1,198 @@
+//! A model in memory: flat arenas that every reader fills, and that `check` and `convert` read.
+//!
+//! Nothing of the input is lost, and little of it is copied: weights and locations stay where
+//! they are, as [`Blob`]s, until something asks for them.
+
+mod arena;
+mod attribute;
+mod build;
+mod elements;
+mod types;
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub use arena::{AttrId, BlockId, KeyId, List, NameId, OpId, RegionId, TypeId, ValueId};
+pub use attribute::{Attribute, Blob, NamedAttribute, Resource};
+pub use build::NewOp;
+pub use elements::{Elements, Encoding, Number, Scalar};
+pub use types::{Shape, Signedness, Type};
+
+use crate::ops::OperationName;
+use arena::Interner;
+
+/// A model. It borrows the bytes that it was read from.
+///
+/// A handle is valid only for the graph that gave it out; another's may make a method panic.
+#[derive(Debug, Default)]
+pub struct Graph<'a> {
+    pub(crate) input: &'a [u8],
+    pub(crate) copied: Vec<u8>,
+    pub(crate) ops: Vec<OpData>,
+    pub(crate) values: Vec<ValueData>,
+    pub(crate) operands: Vec<ValueId>,
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) regions: Vec<Vec<BlockId>>,
+    pub(crate) region_lists: Vec<RegionId>,
+    pub(crate) top: Vec<OpId>,
+    pub(crate) names: Vec<OperationName>,
+    pub(crate) types: Interner<Type>,
+    pub(crate) keys: Interner<Box<str>>,
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) attribute_lists: Vec<AttrId>,
+    pub(crate) named: Vec<NamedAttribute>,
+    pub(crate) integers: Vec<i64>,
+    pub(crate) resources: Vec<Resource>,
+    pub(crate) successors: Vec<(OpId, Vec<BlockId>)>,
+    pub(crate) value_names: Vec<Option<Blob>>,
+    pub(crate) defects: Vec<Defect>,
+    pub(crate) written_for: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OpData {
+    pub(crate) name: NameId,
+    pub(crate) location: Option<AttrId>,
+    pub(crate) operands: List<ValueId>,
+    pub(crate) results: List<ValueId>,
+    pub(crate) attributes: List<NamedAttribute>,
+    pub(crate) regions: List<RegionId>,
+    pub(crate) position: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ValueData {
+    pub(crate) ty: TypeId,
+    pub(crate) producer: Option<OpId>,
+}
+
+/// A sequence of operators, and the values that it takes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Block {
+    /// Its arguments.
+    pub arguments: Vec<Argument>,
+    /// Its operators, in order.
+    pub ops: Vec<OpId>,
+}
+
+/// An argument of a block.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Argument {
+    /// The value.
+    pub value: ValueId,
+    /// Its MLIR location.
+    pub location: Option<AttrId>,
+    /// Where it stands: a byte offset in text, its index in a binary file.
+    pub position: u64,
+}
+
+/// A fault that a reader saw, and that leaves the rest of the file readable.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Defect {
+    /// The operator at fault, unless the whole file is.
+    pub op: Option<OpId>,
+    /// A diagnostic code.
+    pub code: &'static str,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl<'a> Graph<'a> {
+    /// The bytes that it was read from.
+    pub fn input(&self) -> &'a [u8] {
+        self.input
+    }
+
+    /// The outermost operators: one module, or what a text file holds without one.
+    pub fn top(&self) -> &[OpId] {
+        &self.top
+    }
+
+    /// An operator's name.
+    pub fn name(&self, op: OpId) -> &OperationName {
+        &self.names[self.ops[op.index()].name.index()]
+    }
+
+    /// Where an operator stands: the byte offset of its name in text, and its index among the
+    /// file's operators in a binary file.
+    pub fn position(&self, op: OpId) -> u64 {
+        self.ops[op.index()].position
+    }
+
+    /// An operator's MLIR location.
+    pub fn location(&self, op: OpId) -> Option<AttrId> {
+        self.ops[op.index()].location
+    }
+
+    /// An operator's operands.
+    pub fn operands(&self, op: OpId) -> &[ValueId] {
+        &self.operands[self.ops[op.index()].operands.range()]
+    }
+
+    /// An operator's results.
+    pub fn results(&self, op: OpId) -> impl ExactSizeIterator<Item = ValueId> + Clone + use<> {
+        self.ops[op.index()].results.range().map(ValueId::at)
+    }
+
+    /// An operator's attributes, inherent and discardable.
+    pub fn attributes(&self, op: OpId) -> &[NamedAttribute] {
+        self.dictionary(self.ops[op.index()].attributes)
+    }
+
+    /// The attribute of an operator that is called `name`.
+    pub fn find_attribute(&self, op: OpId, name: &str) -> Option<Attribute> {
+        let found = self.attributes(op).iter().find(|entry| self.key(entry.key) == name);
+        found.map(|entry| self.attribute(entry.value))
+    }
+
+    /// An operator's regions.
+    pub fn regions(&self, op: OpId) -> &[RegionId] {
+        &self.region_lists[self.ops[op.index()].regions.range()]
+    }
+
+    /// The blocks that an operator may branch to.
+    pub fn successors(&self, op: OpId) -> &[BlockId] {
+        let found = self.successors.binary_search_by_key(&op, |entry| entry.0);
+        found.map_or(&[], |index| &self.successors[index].1)
+    }
+
+    /// A region's blocks, the entry first.
+    pub fn blocks(&self, region: RegionId) -> &[BlockId] {
+        &self.regions[region.index()]
+    }
+
+    /// A block.
+    pub fn block(&self, block: BlockId) -> &Block {
+        &self.blocks[block.index()]
+    }
+
+    /// A value's type.
+    pub fn type_of(&self, value: ValueId) -> TypeId {
+        self.values[value.index()].ty
+    }
+
+    /// The operator that gives a value; `None` for a block's argument.
+    pub fn producer(&self, value: ValueId) -> Option<OpId> {
+        self.values[value.index()].producer
+    }
+
+    /// The name of a value, where the format gives lasting ones.
+    pub fn value_name(&self, value: ValueId) -> Option<&[u8]> {
+        let name: Blob = (*self.value_names.get(value.index())?)?;
+        Some(self.bytes(name))
+    }
+
+    /// The faults that the reader saw.
+    pub fn defects(&self) -> &[Defect] {
+        &self.defects
+    }
+
+    /// The major and minor TOSA version that the file's header names.
+    pub fn written_for(&self) -> Option<(u32, u32)> {
+        self.written_for
+    }
+}

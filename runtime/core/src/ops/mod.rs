@@ -1,0 +1,48 @@
+//! Operator names, and the registry that gives each its table row and its hooks.
+
+use alloc::sync::Arc;
+
+use opfit_schema::tosa::Op;
+pub use opfit_schema::tosa::Trait;
+
+/// The name of an operator, registered or not.
+#[derive(Clone, Debug)]
+pub struct OperationName {
+    name: Arc<str>,
+    row: Option<&'static Op>,
+}
+
+impl OperationName {
+    /// The name with its dialect: `tosa.add`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its row in the tables.
+    #[doc(hidden)]
+    pub fn row(&self) -> Option<&'static Op> {
+        self.row
+    }
+
+    /// Whether it is of this kind. An unregistered name has no trait.
+    pub fn has_trait(&self, wanted: Trait) -> bool {
+        self.row.is_some_and(|row| row.traits.has(wanted))
+    }
+}
+
+/// Resolves names to operators.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct OperationRegistry {}
+
+impl OperationRegistry {
+    /// A registry of the operators in the tables.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The operator called `name`, registered or not.
+    pub fn intern(&self, name: &str) -> OperationName {
+        OperationName { name: name.into(), row: opfit_tables::TOSA.op(name) }
+    }
+}

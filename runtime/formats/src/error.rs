@@ -1,0 +1,68 @@
+//! Why a file could not be read.
+
+use std::fmt;
+
+/// What kind of thing kept a file from being read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ReadErrorKind {
+    /// It is no TOSA model at all.
+    NotTosa,
+    /// It breaks the rules of its format, or is cut short.
+    Malformed,
+    /// It uses a layout that this release does not know.
+    Unsupported,
+    /// It is past one of the limits on input.
+    TooLarge,
+}
+
+impl ReadErrorKind {
+    /// Its diagnostic code.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::NotTosa => "not-tosa",
+            Self::Malformed => "malformed-file",
+            Self::Unsupported => "unsupported-format",
+            Self::TooLarge => "input-limit",
+        }
+    }
+}
+
+/// Why a file could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadError(Box<(ReadErrorKind, Option<usize>, String)>);
+
+impl ReadError {
+    #[cold]
+    pub(crate) fn new(
+        kind: ReadErrorKind,
+        offset: Option<usize>,
+        message: impl fmt::Display,
+    ) -> Self {
+        Self(Box::new((kind, offset, message.to_string())))
+    }
+
+    /// What kind of fault it is.
+    pub fn kind(&self) -> ReadErrorKind {
+        self.0.0
+    }
+
+    /// The byte at which it was seen, unless the whole file is at fault.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.1
+    }
+
+    /// The cause, without its place.
+    pub fn message(&self) -> &str {
+        &self.0.2
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())?;
+        self.offset().iter().try_for_each(|offset| write!(f, " (at byte {offset})"))
+    }
+}
+
+impl std::error::Error for ReadError {}

@@ -1,0 +1,1 @@
+//! Rows of target kinds, their options, and tags.

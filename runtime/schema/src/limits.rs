@@ -1,0 +1,23 @@
+//! Every bound on input, each far above what real models and tables need.
+
+/// Regions inside regions. The loosest level allows 256 of control flow, inside a module and a
+/// function.
+pub const MAX_REGION_DEPTH: usize = 300;
+/// Brackets inside one type, attribute or location.
+pub const MAX_ATTRIBUTE_DEPTH: usize = 128;
+/// Dimensions of one type. The loosest level allows 32.
+pub const MAX_RANK: usize = 1024;
+/// Operands, results or block arguments of one operator. The loosest level allows 256.
+pub const MAX_RESULTS: usize = 65_536;
+/// Bytes that one type or attribute may grow to when its aliases or shared parts are written out.
+pub const MAX_EXPANSION_BYTES: usize = 16 << 20;
+/// Bytes of one table or target file.
+pub const MAX_TABLE_BYTES: usize = 4 << 20;
+/// Bytes of one rule.
+pub const MAX_RULE_BYTES: usize = 1024;
+/// Brackets and prefix operators inside one another in a rule.
+pub const MAX_RULE_DEPTH: usize = 24;
+/// Files in one chain of `extends`, and sets in one chain of `include`.
+pub const MAX_EXTENDS_CHAIN: usize = 16;
+/// Targets inside targets, through `host` and `devices`.
+pub const MAX_TARGET_DEPTH: usize = 16;

@@ -1,0 +1,104 @@
+//! Element types and enumerations.
+
+use super::FeatureSet;
+use crate::float::FloatFormat;
+
+/// A position among the element types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ElementId(pub u8);
+
+/// Element types, one bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ElementSet(pub u64);
+
+impl ElementSet {
+    /// Every element type.
+    pub const ALL: Self = Self(u64::MAX);
+
+    /// The set of these.
+    pub const fn of(mut ids: &[ElementId]) -> Self {
+        let mut bits: u64 = 0;
+        while let [first, rest @ ..] = ids {
+            bits |= 1 << first.0;
+            ids = rest;
+        }
+        Self(bits)
+    }
+
+    /// Whether `id` is here.
+    pub const fn contains(self, id: ElementId) -> bool {
+        self.0 >> id.0 & 1 != 0
+    }
+
+    /// The members, in table order.
+    pub fn ids(self) -> impl Iterator<Item = ElementId> + Clone {
+        set_bits(self.0).map(|index| ElementId(index as u8))
+    }
+}
+
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
+    core::iter::from_fn(move || {
+        let index: u32 = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(index as usize)
+    })
+}
+
+/// How an element's bits are read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ElementClass {
+    /// Two's complement; one bit is a boolean.
+    Integer,
+    /// Floating point.
+    Float(FloatFormat),
+    /// An integer with an implied scale: `mxint8`.
+    FixedPoint,
+    /// Blocks of values along the last axis that share a scale.
+    BlockScaled {
+        /// Values in a block.
+        block: u32,
+        /// The type of a block's scale.
+        scale: ElementId,
+        /// The type of its values.
+        value: ElementId,
+    },
+}
+
+/// An element type of TOSA.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Element {
+    /// As tables and messages spell it: `fp8e4m3`.
+    pub name: &'static str,
+    /// How its bits are read.
+    pub class: ElementClass,
+    /// Bits of one value.
+    pub bits: u8,
+    /// What a type row that goes by its types needs for this one.
+    pub needs: FeatureSet,
+    /// The type of a single value read from it, and so of its zero point.
+    pub scalar: ElementId,
+    /// Its `DType` in a `.tosa` file. A block-scaled type has those of its scale and values.
+    pub flatbuffer: Option<u32>,
+    /// The first LLVM release that has it.
+    pub llvm: u8,
+}
+
+/// An enumeration that attributes take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Enum {
+    /// MLIR spells a value `#tosa.NAME<CASE>`.
+    pub name: &'static str,
+    /// Its cases.
+    pub cases: &'static [EnumCase],
+}
+
+/// One case of an [`Enum`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EnumCase {
+    /// As MLIR spells it.
+    pub name: &'static str,
+    /// Its number in rules and in a `.tosa` file.
+    pub value: u32,
+    /// The first LLVM release that has it.
+    pub llvm: u8,
+}

@@ -1,0 +1,75 @@
+//! Rows of the TOSA tables, and of a vendor's.
+
+mod capability;
+mod element;
+mod op;
+mod rule;
+mod vendor;
+
+pub use capability::{Capabilities, Feature, FeatureAlias, FeatureSet, Level, Limit, Version};
+pub use element::{Element, ElementClass, ElementId, ElementSet, Enum, EnumCase};
+pub use op::{
+    Attribute, AttributeKind, Constness, Dim, Dims, Flatbuffer, Legacy, Needs, Op, Operand,
+    OperandKind, Presence, Trait, TraitSet, TypeRow, TypeSlot,
+};
+pub use rule::{Binary, Code, Expr, Function, Loop, Piece, Rule, Show, Symbol, Tensor};
+pub use vendor::{CustomOp, OptionDefault, Vendor, VendorOp, VendorOption};
+
+use crate::float::FloatFormat;
+
+/// Everything that is known of TOSA.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tables {
+    /// Oldest first.
+    pub versions: &'static [Version],
+    /// What a level bounds.
+    pub limits: &'static [Limit],
+    /// Tightest first.
+    pub levels: &'static [Level],
+    /// Profiles, then extensions. A position is a bit of [`FeatureSet`].
+    pub features: &'static [Feature],
+    /// Names for several extensions at once.
+    pub aliases: &'static [FeatureAlias],
+    /// MLIR's floating-point types, in or out of TOSA.
+    pub floats: &'static [FloatFormat],
+    /// Element types. A position is an [`ElementId`].
+    pub elements: &'static [Element],
+    /// The enumerations that attributes take.
+    pub enums: &'static [Enum],
+    /// Sorted by name. Beside TOSA's own are the few of other dialects that frame a model.
+    pub ops: &'static [Op],
+    /// Operator names from before 1.0, with what took their place. Sorted.
+    pub retired: &'static [(&'static str, &'static str)],
+    /// Sorted by name.
+    pub codes: &'static [Code],
+}
+
+impl Tables {
+    /// The operator with this full name, such as `tosa.add`.
+    pub fn op(&self, name: &str) -> Option<&'static Op> {
+        let found = self.ops.binary_search_by(|op| op.name.cmp(name));
+        found.ok().map(|index| &self.ops[index])
+    }
+
+    /// The diagnostic code with this name.
+    pub fn code(&self, name: &str) -> Option<&'static Code> {
+        let found = self.codes.binary_search_by(|code| code.name.cmp(name));
+        found.ok().map(|index| &self.codes[index])
+    }
+
+    /// The row of an element type.
+    pub fn element(&self, id: ElementId) -> &'static Element {
+        &self.elements[usize::from(id.0)]
+    }
+
+    /// The first element type that `wanted` accepts.
+    pub fn find_element(&self, wanted: impl FnMut(&Element) -> bool) -> Option<ElementId> {
+        let index: usize = self.elements.iter().position(wanted)?;
+        u8::try_from(index).ok().map(ElementId)
+    }
+
+    /// The floating-point type that MLIR spells `name`.
+    pub fn float(&self, name: &str) -> Option<&'static FloatFormat> {
+        self.floats.iter().find(|format| format.name == name)
+    }
+}

@@ -1,0 +1,293 @@
+//! The row of an operator.
+
+use super::{ElementId, ElementSet, Enum, Expr, FeatureSet, Rule, Symbol};
+
+/// All that is known of an operator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Op {
+    /// With its dialect: `tosa.conv2d`.
+    pub name: &'static str,
+    /// What it computes, in a line.
+    pub doc: &'static str,
+    /// The file that it stands in, which is named after the specification's chapter.
+    pub chapter: &'static str,
+    /// In order. At most one is a list.
+    pub operands: &'static [Operand],
+    /// In order. At most one is a list.
+    pub results: &'static [Operand],
+    /// Inherent attributes, in the order of LLVM 24's clauses.
+    pub attributes: &'static [Attribute],
+    /// The names of its regions.
+    pub regions: &'static [&'static str],
+    /// The names of its type variables.
+    pub variables: &'static [&'static str],
+    /// The element types that it supports. An operator without variables has one empty row.
+    pub types: &'static [TypeRow],
+    /// The numbers that its rules read by name.
+    pub symbols: &'static [Symbol],
+    /// Rules and level limits, in the order of checking.
+    pub rules: &'static [Rule],
+    /// Entry `i` of the shape that it computes, with `i` the first loop variable.
+    pub computes: Option<&'static Expr>,
+    /// What kind of operator it is.
+    pub traits: TraitSet,
+    /// The name of its custom text form; empty for TOSA's usual one.
+    pub form: &'static str,
+    /// The names of the rewrites that apply to it.
+    pub rewrites: &'static [&'static str],
+    /// The first LLVM release that has it.
+    pub llvm: u8,
+    /// The first LLVM release that prints it in a custom form.
+    pub llvm_custom: u8,
+    /// How a `.tosa` file stores it.
+    pub flatbuffer: Option<Flatbuffer>,
+    /// What gives away its form from before 1.0.
+    pub legacy: Legacy,
+}
+
+impl Op {
+    /// The inherent attribute that some release spells `name`.
+    pub fn attribute(&self, name: &str) -> Option<&'static Attribute> {
+        self.attributes.iter().find(|row| row.name == name || row.llvm21_name == name)
+    }
+}
+
+/// An operand or a result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Operand {
+    /// The specification's name.
+    pub name: &'static str,
+    /// The declaration as the table writes it.
+    pub text: &'static str,
+    /// Tensor or shape.
+    pub kind: OperandKind,
+    /// Whether it stands for any number of values.
+    pub list: bool,
+    /// A tensor's element type.
+    pub element: TypeSlot,
+    /// A tensor's dimensions, or a shape's entries.
+    pub dims: Dims,
+    /// Whether it must be a constant.
+    pub constness: Constness,
+}
+
+/// What an operand holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OperandKind {
+    /// A tensor.
+    Tensor,
+    /// A `!tosa.shape`.
+    Shape,
+    /// Anything.
+    Any,
+}
+
+/// Where an element type comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TypeSlot {
+    /// Any element type.
+    Any,
+    /// Always this one.
+    Fixed(ElementId),
+    /// A type variable.
+    Variable(u8),
+    /// The scalar type of a type variable.
+    ScalarOf(u8),
+    /// In a list: the first takes one variable, and the rest another.
+    FirstThen(u8, u8),
+}
+
+/// The dimensions that a declaration allows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dims {
+    /// This many or more.
+    AtLeast(u8),
+    /// Exactly these.
+    Exactly(&'static [Dim]),
+    /// Those of the operand or result at this position, results counted after operands.
+    Like(u8),
+}
+
+/// One dimension or entry in a declaration.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dim {
+    /// Any size; a rule may constrain it.
+    Any,
+    /// This size.
+    Fixed(i64),
+    /// The same wherever this symbol stands.
+    Symbol(u8),
+}
+
+/// Whether an operand must be known at compile time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constness {
+    /// It need not be.
+    Free,
+    /// It must be, unless the target has these features.
+    Unless(FeatureSet),
+    /// It must be.
+    Always,
+}
+
+/// An inherent attribute.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attribute {
+    /// Its name in the graph, and in LLVM 22 and later.
+    pub name: &'static str,
+    /// Its name in LLVM 21.
+    pub llvm21_name: &'static str,
+    /// The declaration as the table writes it.
+    pub text: &'static str,
+    /// What it holds.
+    pub kind: AttributeKind,
+    /// Whether it may be left out.
+    pub presence: Presence,
+    /// The first LLVM release that has it.
+    pub llvm: u8,
+}
+
+/// What an attribute holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AttributeKind {
+    /// `true` or `false`.
+    Bool,
+    /// `0 : i32`.
+    Int,
+    /// `array<i64: 1, 1>`.
+    Ints {
+        /// The width that MLIR gives the entries.
+        bits: u8,
+        /// The entries.
+        entries: Dims,
+    },
+    /// A case of an enumeration.
+    Enum(&'static Enum),
+    /// An element type.
+    Type(TypeSlot),
+    /// One number of this element type: `6.0 : f32`.
+    Scalar(TypeSlot),
+    /// Constant data: `dense<…> : tensor<…>`.
+    Elements,
+    /// Constant data of type `index`.
+    Indices,
+    /// A string.
+    Text,
+    /// Anything.
+    Any,
+}
+
+/// Whether an attribute may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// It may not.
+    Required,
+    /// It may, and then has no value.
+    Optional,
+    /// It may, and is then this number, boolean or enumeration value.
+    Default(i64),
+}
+
+/// Element types that an operator supports, and what they need.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TypeRow {
+    /// What each type variable may be. Every combination is supported.
+    pub sets: &'static [ElementSet],
+    /// The profiles or extensions.
+    pub needs: Needs,
+    /// The first version.
+    pub since: u8,
+}
+
+/// The profiles or extensions that a type row needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    /// One of these.
+    AnyOf(FeatureSet),
+    /// All of these.
+    AllOf(FeatureSet),
+    /// All that its element types need; if that is nothing, these.
+    ByTypes(FeatureSet),
+}
+
+/// How a `.tosa` file stores an operator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flatbuffer {
+    /// Its `Op` number, which is also the number of its attribute table in the union.
+    pub opcode: u32,
+    /// The attributes and regions in that table, by slot.
+    pub fields: &'static [&'static str],
+}
+
+/// What gives away an operator's form from before 1.0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Legacy {
+    /// Counts of operands.
+    pub operands: &'static [u8],
+    /// Attributes that 1.0 dropped.
+    pub attributes: &'static [&'static str],
+}
+
+macro_rules! traits {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        /// A kind of operator.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Trait { $($(#[$doc])* $variant,)* }
+
+        impl Trait {
+            /// Every trait, with its name in the tables.
+            pub const ALL: &[(Trait, &str)] = &[$((Trait::$variant, $name),)*];
+        }
+    };
+}
+
+traits! {
+    /// Has no effect beyond its results.
+    Pure = "pure",
+    /// Its first two operands may change places.
+    Commutative = "commutative",
+    /// Works on each element by itself.
+    Elementwise = "elementwise",
+    /// Its result is its first attribute.
+    Constant = "constant",
+    /// Ends a block, and hands its operands to the operator around it.
+    Terminator = "terminator",
+    /// Its regions use no value from outside.
+    Isolated = "isolated",
+    /// Frames a model without being part of it.
+    Structure = "structure",
+    /// Holds functions and variables, and may name a target.
+    Module = "module",
+    /// A function.
+    Function = "function",
+    /// Known to the readers, but no part of TOSA.
+    Foreign = "foreign",
+    /// Declares the variable that its first attribute names.
+    DeclaresVariable = "declares_variable",
+    /// Reads or writes the variable that its first attribute names.
+    UsesVariable = "uses_variable",
+    /// Its first two attributes name an operator and a domain that a vendor may define.
+    Custom = "custom",
+}
+
+/// Traits, one bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TraitSet(pub u32);
+
+impl TraitSet {
+    /// The set of these.
+    pub const fn of(mut traits: &[Trait]) -> Self {
+        let mut bits: u32 = 0;
+        while let [first, rest @ ..] = traits {
+            bits |= 1 << *first as u32;
+            traits = rest;
+        }
+        Self(bits)
+    }
+
+    /// Whether `wanted` is here.
+    pub const fn has(self, wanted: Trait) -> bool {
+        self.0 >> wanted as u32 & 1 != 0
+    }
+}

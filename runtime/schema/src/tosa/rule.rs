@@ -1,0 +1,194 @@
+//! Rules, and the expressions that they are made of.
+
+use super::{Capabilities, ElementSet};
+
+/// A condition that an operator must meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rule {
+    /// The diagnostic code of a breach.
+    pub code: &'static str,
+    /// The rule as the table writes it.
+    pub text: &'static str,
+    /// The rule applies only where this holds.
+    pub when: Option<&'static Expr>,
+    /// The condition must hold for every turn of these, outermost first.
+    pub loops: &'static [Loop],
+    /// The condition.
+    pub require: &'static Expr,
+    /// A target that has one of these may break the rule.
+    pub unless: &'static [Capabilities],
+    /// Whether the condition reads a level's limit.
+    pub by_level: bool,
+    /// What the condition reads. Two broken rules that overlap here have one cause.
+    pub reads: u128,
+    /// What is wrong.
+    pub message: &'static [Piece],
+    /// What to do; empty where the code's own help says it.
+    pub help: &'static [Piece],
+}
+
+/// A loop around a rule's condition. Each binds the next loop variable, or the next two.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Loop {
+    /// From the first number up to, but without, the second.
+    Range(&'static Expr, &'static Expr),
+    /// The values of a constant operand. Data that arrives at run time has none.
+    Values(u8),
+    /// The values of two constant operands, paired as broadcasting pairs them.
+    Pairs(u8, u8),
+}
+
+/// A number that rules read by name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Symbol {
+    /// The specification's name.
+    pub name: &'static str,
+    /// How it is worked out. Most are instead bound by the declaration that they stand in.
+    pub value: Option<&'static Expr>,
+}
+
+/// Something with a type and perhaps values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tensor {
+    /// An operand or a result, results counted after operands.
+    Operand(u8),
+    /// An attribute that holds an array or constant data.
+    Attribute(u8),
+    /// The arguments of a region, as a list.
+    RegionInputs(u8),
+    /// What a region yields, as a list.
+    RegionOutputs(u8),
+    /// The variable that the operator names.
+    Variable,
+    /// One member of a list.
+    Member(&'static Tensor, &'static Expr),
+}
+
+/// An expression. Booleans, element types and enumeration cases are numbers too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expr {
+    /// A literal.
+    Int(i64),
+    /// One of the operator's symbols.
+    Symbol(u8),
+    /// A type variable.
+    Variable(u8),
+    /// A loop variable.
+    Local(u8),
+    /// A limit of the level.
+    Limit(u8),
+    /// A vendor's option.
+    Option(u8),
+    /// Whether a vendor's option is this string.
+    OptionIs(u8, &'static str),
+    /// Whether an attribute is this string.
+    TextIs(u8, &'static str),
+    /// Whether an element type is one of these.
+    OneOf(&'static Expr, ElementSet),
+    /// One value of a constant, a shape or an array.
+    Entry(Tensor, &'static Expr),
+    /// `!a`.
+    Not(&'static Expr),
+    /// `a + b` and the like.
+    Binary(Binary, &'static Expr, &'static Expr),
+    /// `if a { b } else { c }`.
+    If(&'static Expr, &'static Expr, &'static Expr),
+    /// A named function of tensors and numbers.
+    Call(Function, &'static [Tensor], &'static [Expr]),
+}
+
+/// An infix operator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each means what it does in Rust")]
+pub enum Binary {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Shl,
+    Shr,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    And,
+    Or,
+}
+
+/// A named function of the evaluator. `docs/tables.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "docs/tables.md describes each")]
+pub enum Function {
+    Rank,
+    Dim,
+    Size,
+    Len,
+    Count,
+    Element,
+    Given,
+    Nesting,
+    SameType,
+    SameDims,
+    Broadcast,
+    SumDims,
+    Joined,
+    Product,
+    Distinct,
+    SumsWithin,
+    Bits,
+    Block,
+    Lowest,
+    Highest,
+    Unsigned,
+    Min,
+    Max,
+    Abs,
+    Log2,
+    PowerOfTwo,
+    IsNan,
+    IsFinite,
+}
+
+/// A part of a message.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece {
+    /// Plain text.
+    Text(&'static str),
+    /// The value of an expression.
+    Value(&'static Expr, Show),
+    /// The type of a tensor.
+    Type(Tensor),
+    /// The entries of a shape or an array.
+    Entries(Tensor),
+    /// A string attribute.
+    Attribute(u8),
+    /// A vendor's string option.
+    Option(u8),
+}
+
+/// How a message shows a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Show {
+    /// As a number.
+    Number,
+    /// As `true` or `false`.
+    Bool,
+    /// As an element type.
+    Element,
+    /// As a case of the enumeration at this position.
+    Enum(u8),
+}
+
+/// A stable diagnostic code.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Code {
+    /// The code: `bias-size`.
+    pub name: &'static str,
+    /// What it means.
+    pub doc: &'static str,
+    /// What to do about it.
+    pub help: &'static str,
+}

@@ -1,0 +1,68 @@
+//! A vendor's target: a TOSA target, narrowed.
+
+use super::{Capabilities, Code, ElementSet, Op, Rule};
+
+/// A vendor's target, with all that it inherits through `extends` merged in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vendor {
+    /// The name of its target kind.
+    pub name: &'static str,
+    /// What it is, in a line.
+    pub doc: &'static str,
+    /// The TOSA target that it narrows.
+    pub base: Capabilities,
+    /// One value for each of the tables' limits, none above the base level's.
+    pub limits: &'static [i64],
+    /// Its options. Rules read them by position.
+    pub options: &'static [VendorOption],
+    /// What it changes of TOSA's operators. Sorted by name.
+    pub ops: &'static [VendorOp],
+    /// The `tosa.custom` operators that it implements. With none, it allows any.
+    pub customs: &'static [CustomOp],
+    /// The codes of its rules. Sorted by name.
+    pub codes: &'static [Code],
+}
+
+/// An option of a vendor's target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VendorOption {
+    /// Its name in targets and in rules.
+    pub name: &'static str,
+    /// What it means.
+    pub doc: &'static str,
+    /// Its type and its default.
+    pub default: OptionDefault,
+}
+
+/// The type of a vendor's option, and its default.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OptionDefault {
+    /// `int`.
+    Int(i64),
+    /// `bool`.
+    Bool(bool),
+    /// `str`.
+    Str(&'static str),
+}
+
+/// What a vendor changes of one operator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VendorOp {
+    /// With its dialect.
+    pub name: &'static str,
+    /// Whether the target lacks it altogether.
+    pub unsupported: bool,
+    /// Type rows that the target lacks: for each, one set for each type variable.
+    pub unsupported_types: &'static [&'static [ElementSet]],
+    /// Further rules, over the operator's symbols.
+    pub rules: &'static [Rule],
+}
+
+/// The signature of one `tosa.custom` operator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CustomOp {
+    /// Its `domain_name`.
+    pub domain: &'static str,
+    /// Its row, named by its `operator_name`.
+    pub op: Op,
+}
