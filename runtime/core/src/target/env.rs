@@ -1,0 +1,170 @@
+//! The typed view of a TOSA target.
+
+use core::fmt;
+use core::str::FromStr;
+
+use opfit_schema::spelling;
+use opfit_schema::tosa::{Capabilities, FeatureSet, OptionDefault, Vendor};
+use opfit_tables::TOSA;
+
+use super::{Extension, Level, Member, Profile, SpecVersion, TargetError};
+
+/// A TOSA target: a version, a level, profiles and extensions, which a vendor may have narrowed.
+#[doc(alias = "TargetEnvAttr")]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TargetEnv {
+    capabilities: Capabilities,
+    vendor: Option<&'static Vendor>,
+}
+
+impl TargetEnv {
+    /// Version 1.0 at level 8k, with nothing enabled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Version 1.0 at level 8k, with both profiles: the target of a model that names none.
+    #[doc(alias = "getDefaultTargetEnv")]
+    pub fn baseline() -> Self {
+        Self::from_capabilities(spelling::baseline(&TOSA))
+    }
+
+    /// Reads MLIR's `#tosa.target_env<…>`.
+    ///
+    /// # Errors
+    /// If the text is malformed, or fails [`Self::verify_target_information`].
+    #[doc(alias = "createTargetEnvFromAttr")]
+    pub fn from_attr(attribute: &str) -> Result<Self, TargetError> {
+        let read = spelling::parse_attribute(&TOSA, attribute);
+        read.map(Self::from_capabilities).map_err(TargetError::invalid)
+    }
+
+    /// Enables a profile. A vendor's target is fixed, and stays as it is.
+    #[doc(alias = "addProfile")]
+    pub fn add_profile(&mut self, profile: Profile) -> &mut Self {
+        self.change(|own| own.features = own.features.union(FeatureSet::of(profile.index())))
+    }
+
+    /// Enables an extension, without [verifying](Self::verify_target_information) it. A vendor's
+    /// target is fixed, and stays as it is.
+    #[doc(alias = "addExtension")]
+    pub fn add_extension(&mut self, extension: Extension) -> &mut Self {
+        self.change(|own| own.features = own.features.union(FeatureSet::of(extension.index())))
+    }
+
+    /// Changes the version. A vendor's target is fixed, and stays as it is.
+    pub fn set_spec_version(&mut self, version: SpecVersion) -> &mut Self {
+        self.change(|own| own.version = version.index() as u8)
+    }
+
+    /// Changes the level. A vendor's target is fixed, and stays as it is.
+    pub fn set_level(&mut self, level: Level) -> &mut Self {
+        self.change(|own| own.level = level.index() as u8)
+    }
+
+    fn change(&mut self, edit: impl FnOnce(&mut Capabilities)) -> &mut Self {
+        if self.vendor.is_none() {
+            edit(&mut self.capabilities);
+        }
+        self
+    }
+
+    /// The version of the specification.
+    #[doc(alias = "getSpecVersion")]
+    pub fn spec_version(&self) -> SpecVersion {
+        SpecVersion::from_index(self.capabilities.version.into())
+    }
+
+    /// The level.
+    #[doc(alias = "getLevel")]
+    pub fn level(&self) -> Level {
+        Level::from_index(self.capabilities.level.into())
+    }
+
+    /// The profiles that are enabled.
+    pub fn profiles(&self) -> impl Iterator<Item = Profile> + Clone {
+        Profile::all().filter(|profile| self.allows(profile))
+    }
+
+    /// The extensions that are enabled.
+    pub fn extensions(&self) -> impl Iterator<Item = Extension> + Clone {
+        Extension::all().filter(|extension| self.allows(extension))
+    }
+
+    /// Whether a profile or an extension is enabled.
+    pub fn allows(&self, member: impl Member) -> bool {
+        self.capabilities.features.contains(FeatureSet::of(member.position()))
+    }
+
+    /// Whether one of these is enabled. False when there is none.
+    #[doc(alias = "allowsAnyOf")]
+    pub fn allows_any_of(&self, members: impl IntoIterator<Item = impl Member>) -> bool {
+        members.into_iter().any(|member| self.allows(member))
+    }
+
+    /// Whether each of these is enabled. True when there is none.
+    #[doc(alias = "allowsAllOf")]
+    pub fn allows_all_of(&self, members: impl IntoIterator<Item = impl Member>) -> bool {
+        members.into_iter().all(|member| self.allows(member))
+    }
+
+    /// Checks that the parts go together. Every target that was read from text has passed this.
+    ///
+    /// # Errors
+    /// For the first profile or extension that is newer than the version, or extension that has
+    /// none of its [cooperative profiles](Extension::cooperative_profiles).
+    #[doc(alias = "verifyTargetInformation")]
+    pub fn verify_target_information(&self) -> Result<(), TargetError> {
+        spelling::verify(&TOSA, self.capabilities).map_err(TargetError::invalid)
+    }
+
+    #[doc(hidden)]
+    pub fn from_capabilities(capabilities: Capabilities) -> Self {
+        Self { capabilities, ..Self::default() }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn capabilities(&self) -> Capabilities {
+        self.capabilities
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn vendor(&self) -> Option<&'static Vendor> {
+        self.vendor
+    }
+
+    /// The value of the vendor's `int` or `bool` option at `index`.
+    #[doc(hidden)]
+    pub fn vendor_number(&self, index: usize) -> i64 {
+        match self.vendor.and_then(|vendor| vendor.options.get(index)).map(|row| row.default) {
+            Some(OptionDefault::Int(number)) => number,
+            Some(OptionDefault::Bool(flag)) => flag.into(),
+            _ => 0,
+        }
+    }
+
+    /// The value of the vendor's `str` option at `index`.
+    #[doc(hidden)]
+    pub fn vendor_text(&self, index: usize) -> &str {
+        match self.vendor.and_then(|vendor| vendor.options.get(index)).map(|row| row.default) {
+            Some(OptionDefault::Str(text)) => text,
+            _ => "",
+        }
+    }
+}
+
+impl FromStr for TargetEnv {
+    type Err = TargetError;
+
+    fn from_str(text: &str) -> Result<Self, TargetError> {
+        spelling::parse(&TOSA, text).map(Self::from_capabilities).map_err(TargetError::invalid)
+    }
+}
+
+impl fmt::Display for TargetEnv {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        spelling::display(&TOSA, self.capabilities).fmt(f)
+    }
+}

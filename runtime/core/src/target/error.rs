@@ -1,0 +1,72 @@
+//! Why a target, or a declaration in the registry, is refused.
+
+use alloc::string::String;
+use core::fmt;
+
+use opfit_schema::spelling::SpellingError;
+
+/// The sort of a [`TargetError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TargetErrorKind {
+    /// The text is malformed, or past a limit.
+    Syntax,
+    /// No kind or tag has the name.
+    UnknownName,
+    /// The kind has no option of the name.
+    UnknownOption,
+    /// An option's value has another type than the option.
+    WrongType,
+    /// A value is not one that its option takes, or does not go with the others.
+    InvalidValue,
+    /// The target is of another kind than the one that is needed.
+    WrongKind,
+    /// A declaration contradicts an earlier one.
+    Conflict,
+}
+
+/// Why a target, or a declaration in the registry, is refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TargetError {
+    kind: TargetErrorKind,
+    message: String,
+    help: Option<String>,
+}
+
+impl TargetError {
+    pub(crate) fn new(kind: TargetErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), help: None }
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn invalid(error: SpellingError) -> Self {
+        Self { kind: TargetErrorKind::InvalidValue, message: error.message, help: error.help }
+    }
+
+    /// The sort of fault.
+    pub fn kind(&self) -> TargetErrorKind {
+        self.kind
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to write instead.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+}
+
+impl fmt::Display for TargetError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl core::error::Error for TargetError {}

@@ -1,1 +1,0 @@
-//! The spellings of a TOSA target.

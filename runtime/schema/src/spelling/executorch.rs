@@ -1,0 +1,70 @@
+//! ExecuTorch's spelling: `TOSA-1.0+INT+int16+8k`. With no level named, it means the loosest.
+
+use alloc::format;
+use alloc::string::String;
+use core::fmt;
+
+use super::{Quoted, SpellingError, after, names, verify};
+use crate::suggest::nearest;
+use crate::tosa::{Capabilities, FeatureSet, Tables, Version};
+
+const PREFIX: &str = "TOSA";
+
+/// What follows `TOSA-`, if a number does: `tosa -level=8k` and `tosa-npu` are something else.
+pub(super) fn body(text: &str) -> Option<&str> {
+    let body: &str = after(text, PREFIX)?.trim_start().strip_prefix('-')?.trim_start();
+    body.starts_with(|first: char| first.is_ascii_digit()).then_some(body)
+}
+
+pub(super) fn parse(tables: &Tables, body: &str) -> Result<Capabilities, SpellingError> {
+    let mut parts = body.split('+').map(str::trim);
+    let version: u8 = names::version(tables, parts.next().unwrap_or_default())?;
+    let mut features: FeatureSet = FeatureSet::EMPTY;
+    let mut level: Option<u8> = None;
+    for part in parts {
+        if let Some(found) = names::features(tables, part) {
+            features = features.union(found);
+            continue;
+        }
+        let found: u8 = names::level(tables, part).map_err(|_| unknown_part(tables, part))?;
+        if level.replace(found).is_some_and(|earlier| earlier != found) {
+            let message: String = format!("{} is a second level", Quoted(part));
+            return Err(SpellingError::new(message, "keep one"));
+        }
+    }
+    let target = Capabilities { version, level: level.unwrap_or(loosest(tables)), features };
+    verify(tables, target).map(|()| target)
+}
+
+fn loosest(tables: &Tables) -> u8 {
+    u8::try_from(tables.levels.len().saturating_sub(1)).unwrap_or(u8::MAX)
+}
+
+fn unknown_part(tables: &Tables, part: &str) -> SpellingError {
+    if part.is_empty() {
+        return SpellingError::new("a `+` has no name after it", "remove it");
+    }
+    let known = (tables.features.iter().flat_map(|feature| [feature.short, feature.name]))
+        .chain(tables.aliases.iter().map(|alias| alias.name))
+        .chain(tables.levels.iter().map(|level| level.name));
+    let help: String = match nearest(part, known) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "if it names a vendor's hardware, describe that in a `.toml` file".into(),
+    };
+    SpellingError::new(format!("{} is not a TOSA profile, extension or level", Quoted(part)), help)
+}
+
+/// A target in ExecuTorch's spelling, which [`parse`](super::parse) reads back.
+pub fn display(tables: &Tables, target: Capabilities) -> impl fmt::Display + '_ {
+    fmt::from_fn(move |f| {
+        let version: &Version = &tables.versions[usize::from(target.version)];
+        write!(f, "{PREFIX}-{}.{}", version.major, version.minor)?;
+        for index in target.features.indices() {
+            write!(f, "+{}", tables.features[index].short)?;
+        }
+        if target.level != loosest(tables) {
+            write!(f, "+{}", tables.levels[usize::from(target.level)].name)?;
+        }
+        Ok(())
+    })
+}
