@@ -25,6 +25,11 @@ pub(crate) trait Undecoded: Debug + Send + Sync {
 
     /// Appends `Attribute::Encoded(index)` as MLIR spells it; a location comes with its `loc(…)`.
     fn spell(&self, graph: &Graph<'_>, index: u32, out: &mut String) -> Result<(), ReadError>;
+
+    /// What the text reader kept, if it is that reader.
+    fn text(&self) -> Option<&crate::text::Source> {
+        None
+    }
 }
 
 /// A graph, and what is known of the file that it came from.

@@ -3,7 +3,8 @@
 use alloc::boxed::Box;
 use core::ops::Range;
 
-use opfit_schema::tosa::EnumCase;
+use opfit_schema::tosa::{Enum, EnumCase};
+use opfit_tables::TOSA;
 
 use super::{AttrId, Encoding, Graph, KeyId, List, TypeId};
 
@@ -49,6 +50,16 @@ pub enum Attribute {
     Text(Blob),
     /// An entry of a bytecode file's table of attributes, which its reader spells on demand.
     Encoded(u32),
+}
+
+impl Attribute {
+    /// The case of a TOSA enumeration that MLIR spells `name`.
+    #[doc(hidden)]
+    pub fn case(of: &Enum, name: &[u8]) -> Option<Self> {
+        let index: usize = TOSA.enums.iter().position(|known| known.name == of.name)?;
+        let case: &EnumCase = of.cases.iter().find(|case| case.name.as_bytes() == name)?;
+        Some(Self::Enum(index as u8, case))
+    }
 }
 
 /// An attribute with its name.

@@ -6,6 +6,7 @@
 mod arena;
 mod attribute;
 mod build;
+mod edit;
 mod elements;
 mod types;
 

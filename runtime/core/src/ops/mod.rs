@@ -1,9 +1,13 @@
 //! Operator names, and the registry that gives each its table row and its hooks.
 
+mod parser;
+mod syntax;
+
 use alloc::sync::Arc;
 
 use opfit_schema::tosa::Op;
 pub use opfit_schema::tosa::Trait;
+pub use parser::{OperationState, Parameter, ParseError, Parser, ValueName};
 
 /// The name of an operator, registered or not.
 #[derive(Clone, Debug)]
@@ -22,6 +26,19 @@ impl OperationName {
     #[doc(hidden)]
     pub fn row(&self) -> Option<&'static Op> {
         self.row
+    }
+
+    /// Whether the registry knows it.
+    pub fn is_registered(&self) -> bool {
+        self.row.is_some()
+    }
+
+    /// Parses its custom form into `state`.
+    pub fn parse_assembly(&self, parser: &mut dyn Parser<'_>, state: &mut OperationState) -> Result<(), ParseError> {
+        match self.row {
+            Some(row) => syntax::parse(row, parser, state),
+            None => Err(parser.error(&"this operator has no custom form")),
+        }
     }
 
     /// Whether it is of this kind. An unregistered name has no trait.

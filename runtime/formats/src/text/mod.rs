@@ -1,7 +1,131 @@
-//! Reads MLIR text.
+//! Reads MLIR text, in the custom and generic forms of every supported LLVM release.
 
-use crate::{Model, ReadError, ReadErrorKind, Reader};
+mod aliases;
+mod attributes;
+mod cursor;
+mod dense;
+mod dictionary;
+mod foreign;
+mod location;
+mod operation;
+mod parser;
+mod resources;
+mod types;
+mod values;
 
-pub(crate) fn read<'a>(_: &'a [u8], _: &Reader<'_>) -> Result<Model<'a>, ReadError> {
-    Err(ReadError::new(ReadErrorKind::Unsupported, None, "this format has no reader"))
+use hashbrown::HashMap;
+use opfit::graph::{AttrId, Attribute, Graph, OpId, TypeId};
+use opfit::ops::{OperationRegistry, ParseError};
+
+use crate::model::Undecoded;
+use crate::{Format, Model, ReadError, ReadErrorKind, Reader};
+use aliases::Aliases;
+use cursor::{Cursor, Parsed};
+use dictionary::RecentDictionaries;
+pub(crate) use foreign::Piece;
+pub(crate) use location::layer;
+use operation::Draft;
+use parser::TextParser;
+use resources::OtherResource;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The parts of a text file that the graph has no place for.
+#[derive(Debug, Default)]
+pub(crate) struct Source {
+    pub aliases: Aliases,
+    /// The text of each operator whose custom form we do not know.
+    pub foreign: HashMap<OpId, Box<[Piece]>>,
+    pub other_resources: Vec<OtherResource>,
+}
+
+impl Undecoded for Source {
+    fn layer(&self, graph: &Graph<'_>, location: AttrId) -> Option<String> {
+        let Attribute::Text(text) = graph.attribute(location) else { return None };
+        location::find_layer(&self.aliases, graph.input(), graph.bytes(text))
+    }
+
+    fn spell(&self, _: &Graph<'_>, _: u32, _: &mut String) -> Result<(), ReadError> {
+        Err(ReadError::new(ReadErrorKind::Malformed, None, "text has no encoded attributes"))
+    }
+
+    fn text(&self) -> Option<&Source> {
+        Some(self)
+    }
+}
+
+pub(crate) fn read<'a>(bytes: &'a [u8], reader: &Reader<'_>) -> Result<Model<'a>, ReadError> {
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes {
+        let message: &str = "this text is in UTF-16; save it as UTF-8";
+        return Err(ReadError::new(ReadErrorKind::Unsupported, None, message));
+    }
+    let mut graph: Graph<'_> = Graph::new(bytes);
+    let mut cursor: Cursor<'_> = Cursor::reporting(bytes, reader.passed);
+    cursor.at = if bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    let first: usize = cursor.start();
+    let mut parser: TextParser<'_, '_> = TextParser::new(cursor, &mut graph, reader.registry);
+    parser.dictionaries = RecentDictionaries::for_text(bytes.len());
+    parser.parse_file().map_err(|error| match error.offset() == first {
+        true => not_a_model(first, &error.to_string()),
+        false => read_error(error),
+    })?;
+    let source: Source = parser.source;
+    // Almost any line of text can pass for the custom form of an unknown operator.
+    let is_mlir = |op: &OpId| !source.foreign.contains_key(op) || !graph.regions(*op).is_empty();
+    if !graph.top().iter().any(is_mlir) {
+        return Err(not_a_model(first, "it holds no module, function or operator"));
+    }
+    Ok(Model { graph, format: Format::Text, undecoded: Box::new(source) })
+}
+
+/// Adds the type that `text` spells to `graph`. The text need not be part of the graph's input.
+pub(crate) fn parse_type(graph: &mut Graph<'_>, text: &[u8]) -> Result<TypeId, ReadError> {
+    parse_alone(graph, text, |parser| parser.parse_type())
+}
+
+/// As [`parse_type`], for an attribute.
+pub(crate) fn parse_attribute(graph: &mut Graph<'_>, text: &[u8]) -> Result<AttrId, ReadError> {
+    parse_alone(graph, text, |parser| Ok(parser.parse_attribute()?.0))
+}
+
+fn parse_alone<T>(
+    graph: &mut Graph<'_>,
+    text: &[u8],
+    parse: impl FnOnce(&mut TextParser<'_, '_>) -> Parsed<T>,
+) -> Result<T, ReadError> {
+    let registry: OperationRegistry = OperationRegistry::new();
+    let mut parser: TextParser<'_, '_> = TextParser::new(Cursor::new(text), graph, &registry);
+    let parsed: T = parse(&mut parser).map_err(read_error)?;
+    if !parser.cursor.at_end() {
+        return Err(read_error(parser.cursor.expected("nothing more")));
+    }
+    Ok(parsed)
+}
+
+impl TextParser<'_, '_> {
+    fn parse_file(&mut self) -> Parsed<()> {
+        let mut draft: Draft = Draft::default();
+        while !self.cursor.at_end() {
+            self.cursor.report();
+            match self.cursor.byte() {
+                b'#' | b'!' => self.define_alias()?,
+                b'{' if self.cursor.eat_token("{-#") => self.parse_resource_section()?,
+                _ => self.parse_operation(None, &mut draft)?,
+            }
+        }
+        self.finish_values()?;
+        self.check_locations()?;
+        self.check_resources()
+    }
+}
+
+fn read_error(error: ParseError) -> ReadError {
+    let kind: ReadErrorKind =
+        if error.is_past_limit() { ReadErrorKind::TooLarge } else { ReadErrorKind::Malformed };
+    ReadError::new(kind, Some(error.offset()), error)
+}
+
+fn not_a_model(offset: usize, why: &str) -> ReadError {
+    let message = format_args!("this is not a model in MLIR text, MLIR bytecode or .tosa: {why}");
+    ReadError::new(ReadErrorKind::NotTosa, Some(offset), message)
 }

@@ -1,0 +1,208 @@
+//! `#name` and `!name`: defines aliases, and writes them out in text that is kept as text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use hashbrown::HashMap;
+use opfit::graph::{AttrId, Attribute, TypeId};
+use opfit::ops::ParseError;
+use opfit_schema::limits::{MAX_ATTRIBUTE_DEPTH, MAX_EXPANSION_BYTES};
+
+use super::cursor::{Cursor, Parsed, error_at, past_limit, quote};
+use super::parser::{SHORT_BYTES, TextParser};
+
+/// Written-out aliases may add so many times the length of the file, beyond the limit on one.
+const GROWTH_FACTOR: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+enum Meaning {
+    Type(TypeId),
+    Attribute(AttrId, Option<TypeId>),
+    /// A location stays as it is written, and may be used before it is defined.
+    Location,
+}
+
+#[derive(Debug)]
+struct Alias {
+    text: Range<usize>,
+    meaning: Meaning,
+    /// Its nesting and its size, with the aliases in it written out.
+    depth: u32,
+    bytes: u32,
+}
+
+/// The aliases of a file, by their names with `#` or `!`.
+#[derive(Debug, Default)]
+pub(crate) struct Aliases(HashMap<Box<[u8]>, Alias>);
+
+/// How far aliases have made the text grow.
+#[derive(Default)]
+pub(super) struct Growth {
+    pub in_alias: bool,
+    /// The deepest nesting in the alias that is being defined.
+    pub depth: usize,
+    /// The bytes that other aliases add to it.
+    bytes: usize,
+    /// The bytes that aliases add to the whole file.
+    total: usize,
+}
+
+impl Aliases {
+    pub(super) fn is_defined(&self, name: &[u8]) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// Where the definition of the location `name` stands.
+    pub(super) fn location(&self, name: &[u8]) -> Option<Range<usize>> {
+        let alias: &Alias = self.0.get(name)?;
+        matches!(alias.meaning, Meaning::Location).then(|| alias.text.clone())
+    }
+
+    /// The names and definitions of the locations, in the file's order.
+    pub fn locations(&self) -> Vec<(&[u8], Range<usize>)> {
+        let location = |name| Some((name, self.location(name)?));
+        let mut all: Vec<_> = self.0.keys().map(Box::as_ref).filter_map(location).collect();
+        all.sort_unstable_by_key(|(_, text)| text.start);
+        all
+    }
+
+    /// `text` on one line, with no comment, and no alias other than those of locations.
+    pub fn write_out<'t>(&self, file: &[u8], text: &'t [u8]) -> Parsed<Cow<'t, [u8]>> {
+        let plain: bool = memchr::memchr3(b'\n', b'\r', b'/', text).is_none()
+            && memchr::memchr2(b'#', b'!', text.get(1..).unwrap_or_default()).is_none()
+            && !self.0.contains_key(text);
+        if plain {
+            return Ok(Cow::Borrowed(text));
+        }
+        let mut out: Vec<u8> = Vec::new();
+        self.append(file, text, 0, text.len() + MAX_EXPANSION_BYTES, &mut out)?;
+        Ok(if out == text { Cow::Borrowed(text) } else { Cow::Owned(out) })
+    }
+
+    fn append(
+        &self,
+        file: &[u8],
+        text: &[u8],
+        depth: usize,
+        max_bytes: usize,
+        out: &mut Vec<u8>,
+    ) -> Parsed<()> {
+        let mut cursor: Cursor<'_> = Cursor::new(text);
+        while cursor.at < text.len() {
+            let start: usize = cursor.at;
+            if cursor.start() > start {
+                out.push(b' ');
+                continue;
+            }
+            match cursor.byte() {
+                b'"' => drop(cursor.string()?),
+                b'#' | b'!' => drop(cursor.prefixed_name()),
+                _ => cursor.at += 1,
+            }
+            let token: &[u8] = cursor.since(start);
+            let may_be_alias: bool = matches!(token[0], b'#' | b'!') && cursor.byte() != b'<';
+            match may_be_alias.then(|| self.0.get(token)).flatten() {
+                Some(Alias { meaning: Meaning::Location, .. }) | None => out.extend(token),
+                Some(_) if depth == MAX_ATTRIBUTE_DEPTH => {
+                    return Err(past_limit(0, "the nesting of aliases", MAX_ATTRIBUTE_DEPTH));
+                }
+                Some(alias) => {
+                    self.append(file, &file[alias.text.clone()], depth + 1, max_bytes, out)?
+                }
+            }
+            if out.len() > max_bytes {
+                return Err(too_large(0));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn too_large(offset: usize) -> ParseError {
+    past_limit(offset, "the size that aliases grow to, in bytes,", MAX_EXPANSION_BYTES)
+}
+
+impl<'t> TextParser<'t, '_> {
+    /// `#name = attribute` or `!name = type`.
+    pub fn define_alias(&mut self) -> Parsed<()> {
+        let at: usize = self.cursor.start();
+        let is_type: bool = self.cursor.byte() == b'!';
+        if self.cursor.prefixed_name().is_empty() {
+            return Err(self.cursor.back_at(at).expected("an operator"));
+        }
+        let name: &[u8] = self.cursor.since(at);
+        self.cursor.expect(b'=')?;
+        let start: usize = self.cursor.start();
+        self.growth = Growth { in_alias: true, depth: 0, bytes: 0, total: self.growth.total };
+        let meaning: Meaning = if is_type {
+            Meaning::Type(self.parse_type()?)
+        } else if self.skip_location()? {
+            Meaning::Location
+        } else {
+            let (attribute, ty) = self.parse_attribute()?;
+            Meaning::Attribute(attribute, ty)
+        };
+        self.growth.in_alias = false;
+        // Weights are shared, not written out, so they count as short.
+        let bytes: usize = self.growth.bytes + (self.cursor.at - start).min(SHORT_BYTES);
+        if bytes > MAX_EXPANSION_BYTES {
+            return Err(too_large(at));
+        }
+        let (depth, bytes) = (self.growth.depth as u32, bytes as u32);
+        let alias = Alias { text: start..self.cursor.at, meaning, depth, bytes };
+        match self.source.aliases.0.insert(name.into(), alias) {
+            Some(_) => Err(error_at(at, format_args!("the alias {} is defined twice", quote(name)))),
+            None => Ok(()),
+        }
+    }
+
+    /// The meaning of the alias that has been read since `start`.
+    fn use_alias(&mut self, start: usize) -> Parsed<Meaning> {
+        let name: &[u8] = self.cursor.since(start);
+        let &Alias { meaning, depth, bytes, .. } =
+            self.source.aliases.0.get(name).ok_or_else(|| undefined(start, name))?;
+        self.growth.bytes = self.growth.bytes.saturating_add(bytes as usize);
+        self.reach(depth as usize)?;
+        Ok(meaning)
+    }
+
+    pub fn use_type_alias(&mut self, start: usize) -> Parsed<TypeId> {
+        match self.use_alias(start)? {
+            Meaning::Type(ty) => Ok(ty),
+            _ => Err(self.cursor.back_at(start).expected("a type")),
+        }
+    }
+
+    pub fn use_attribute_alias(&mut self, start: usize) -> Parsed<(AttrId, Option<TypeId>)> {
+        if let Meaning::Attribute(attribute, ty) = self.use_alias(start)? {
+            return Ok((attribute, ty));
+        }
+        let location: Vec<u8> = [b"loc(", self.cursor.since(start), b")"].concat();
+        let location: Attribute = Attribute::Text(self.graph.copy(&location));
+        Ok((self.graph.add_attribute(location), None))
+    }
+
+    /// The text since `start`, as [`Aliases::write_out`] gives it.
+    pub fn written_out(&mut self, start: usize) -> Parsed<Cow<'t, [u8]>> {
+        let (file, text) = (self.cursor.text, self.cursor.since(start).trim_ascii_end());
+        let out: Cow<'_, [u8]> = self.source.aliases.write_out(file, text).map_err(|error| {
+            ParseError::new(start, error.is_past_limit(), &error)
+        })?;
+        self.growth.total += out.len().saturating_sub(text.len());
+        if self.growth.total > MAX_EXPANSION_BYTES + file.len().saturating_mul(GROWTH_FACTOR) {
+            return Err(too_large(start));
+        }
+        Ok(out)
+    }
+
+    /// [`Self::written_out`], for a type.
+    pub fn spelling(&mut self, start: usize) -> Parsed<Box<str>> {
+        let text: Cow<'_, [u8]> = self.written_out(start)?;
+        str::from_utf8(&text).map(Box::from).map_err(|error| error_at(start, error))
+    }
+}
+
+#[cold]
+pub(super) fn undefined(offset: usize, name: &[u8]) -> ParseError {
+    error_at(offset, format_args!("the alias {} is not defined", quote(name)))
+}

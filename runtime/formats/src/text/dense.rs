@@ -1,0 +1,227 @@
+//! Parses `dense<…>`: checks constant data against its type, and leaves weights where they are.
+
+use std::ops::Range;
+
+use opfit::graph::{Attribute, Blob, Encoding, Graph, Scalar, Type, TypeId};
+use opfit::ops::ParseError;
+use smallvec::SmallVec;
+
+use super::attributes::Typed;
+use super::cursor::{Cursor, Parsed, STRETCH_BYTES, error_at, hex_byte};
+use super::parser::{SHORT_BYTES, TextParser, bad_number};
+
+/// The first LLVM release that gives each `i1` of hexadecimal data a byte, not a bit.
+pub(crate) const BYTE_BOOLEANS_SINCE: u8 = 24;
+
+/// What a type says of the data that it describes.
+pub(super) struct Layout<'g> {
+    pub scalar: Scalar,
+    /// Whether MLIR takes the element type for a number. It stores other elements as strings.
+    builtin: bool,
+    shape: &'g [i64],
+    /// `None` if a size is unknown, or there are more elements than any file could list.
+    count: Option<u64>,
+}
+
+impl<'g> Layout<'g> {
+    /// `None` unless `ty` is a ranked tensor of plain numbers.
+    pub fn of(graph: &'g Graph<'_>, ty: TypeId) -> Option<Self> {
+        let Type::Tensor { element, shape: Some(shape), .. } = graph.ty(ty) else { return None };
+        let multiply = |count: u64, &size: &i64| count.checked_mul(size.try_into().ok()?);
+        let builtin: bool =
+            matches!(graph.ty(*element), Type::Integer(..) | Type::Index | Type::Float(_));
+        let count: Option<u64> = shape.iter().try_fold(1, multiply);
+        Some(Self { scalar: graph.scalar(ty)?, builtin, shape, count })
+    }
+
+    fn width(&self) -> usize {
+        self.scalar.bits().div_ceil(8) as usize
+    }
+
+    /// Whether `len` bytes are all its elements, or the one of a splat.
+    pub fn takes_bytes(&self, len: usize) -> bool {
+        let all: Option<u64> = self.count.and_then(|count| count.checked_mul(self.width() as u64));
+        len == self.width() || all == Some(len as u64)
+    }
+
+    /// Whether `len` bytes are all its elements, several to a byte.
+    pub fn takes_packed(&self, len: usize) -> bool {
+        let per_byte: u64 = u64::from(8 / self.scalar.bits());
+        per_byte > 1 && self.count.map(|count| count.div_ceil(per_byte)) == Some(len as u64)
+    }
+}
+
+#[cold]
+pub(super) fn wrong_size(offset: usize, len: usize) -> ParseError {
+    error_at(offset, format_args!("{len} bytes of data do not match the size of their type"))
+}
+
+impl TextParser<'_, '_> {
+    /// `<data> : type`, or LLVM 24's `<type : data>`.
+    pub fn parse_dense(&mut self, start: usize) -> Parsed<Typed> {
+        let open: usize = self.cursor.start();
+        self.cursor.expect(b'<')?;
+        let mut ahead: Cursor<'_> = self.cursor;
+        let type_first: bool = ahead.peek() == b'!' || {
+            matches!(ahead.word(), b"tensor" | b"vector" | b"memref")
+        };
+        let mut leading: Option<TypeId> = None;
+        if type_first {
+            leading = Some(self.parse_type()?);
+            self.cursor.expect(b':')?;
+        }
+        let data: Range<usize> = self.skip_data(open)?;
+        let ty: TypeId = match leading {
+            Some(ty) => ty,
+            None => self.cursor.expect(b':').and_then(|()| self.parse_type())?,
+        };
+        let attribute: Attribute = match self.check_data(ty, data)? {
+            Some((encoding, data)) => Attribute::Elements(ty, encoding, data),
+            None => self.text_attribute(start)?,
+        };
+        Ok((attribute, Some(ty)))
+    }
+
+    /// Moves past the `>` that closes the bracket at `open`, and gives the data before it.
+    fn skip_data(&mut self, open: usize) -> Parsed<Range<usize>> {
+        let cursor: &mut Cursor<'_> = &mut self.cursor;
+        let start: usize = cursor.start();
+        if cursor.byte() == b'"' {
+            cursor.string()?;
+            let end: usize = cursor.at;
+            return cursor.expect(b'>').map(|()| start..end);
+        }
+        loop {
+            let stretch: &[u8] = &cursor.rest()[..cursor.rest().len().min(STRETCH_BYTES)];
+            cursor.at += memchr::memchr3(b'>', b'"', b'/', stretch).unwrap_or(stretch.len());
+            match cursor.byte() {
+                b'>' => break cursor.at += 1,
+                b'"' | b'/' | 0 => {
+                    cursor.at = open;
+                    break cursor.skip_brackets()?;
+                }
+                _ => cursor.report(),
+            }
+        }
+        Ok(start..cursor.at - 1)
+    }
+
+    /// How to keep the text at `range`; `None` if it holds something other than plain numbers.
+    fn check_data(&mut self, ty: TypeId, range: Range<usize>) -> Parsed<Option<(Encoding, Blob)>> {
+        let text: &[u8] = &self.cursor.text[range.clone()];
+        if matches!(self.graph.ty(ty), Type::Tensor { shape: None, .. }) {
+            return Err(error_at(range.start, "constant data needs a type with a static shape"));
+        }
+        let Some(layout) = Layout::of(self.graph, ty) else { return Ok(None) };
+        if layout.shape.contains(&Type::DYNAMIC) {
+            return Err(error_at(range.start, "constant data needs a type with a static shape"));
+        }
+        if let [b'"', string @ .., b'"'] = text {
+            let digits: Option<&[u8]> = string.strip_prefix(b"0x");
+            let digits: Option<&[u8]> = digits.filter(|digits| digits.len().is_multiple_of(2));
+            let len: usize = digits.map_or(0, |digits| digits.len() / 2);
+            // One byte of up to eight booleans could be either, and older releases pack them.
+            let packed: bool = layout.scalar.bits() == 1
+                && layout.takes_packed(len)
+                && (len > 1 || self.release < BYTE_BOOLEANS_SINCE);
+            return match digits {
+                Some(digits) if packed || layout.takes_bytes(len) => {
+                    self.keep_hex(digits, packed, range.start).map(Some)
+                }
+                Some(_) => Err(wrong_size(range.start, len)),
+                None if layout.builtin => Err(not_hex(range.start)),
+                None => Ok(None),
+            };
+        }
+        let mut bytes: SmallVec<[u8; 64]> = SmallVec::new();
+        let mut cursor: Cursor<'_> = self.cursor.back_at(range.start);
+        // The strings that stand for elements of a dialect's type are no literals to decode later.
+        let strings: bool = !layout.builtin && text.iter().take(SHORT_BYTES).any(|&b| b == b'"');
+        walk_literals(&mut cursor, &layout, |bits| {
+            if strings || bytes.len() <= SHORT_BYTES {
+                bytes.extend_from_slice(&bits.to_le_bytes()[..layout.width()]);
+            }
+        })?;
+        cursor.expect(b'>')?;
+        Ok(Some(if strings || bytes.len() <= SHORT_BYTES {
+            (Encoding::Bytes, self.graph.copy(&bytes))
+        } else {
+            (Encoding::Literal, self.borrow(text))
+        }))
+    }
+
+    /// Decodes short data. Weights are not even checked for stray characters.
+    pub fn keep_hex(&mut self, digits: &[u8], packed: bool, at: usize) -> Parsed<(Encoding, Blob)> {
+        if digits.len() > 2 * SHORT_BYTES {
+            let encoding: Encoding = if packed { Encoding::HexPacked } else { Encoding::HexBytes };
+            return Ok((encoding, self.borrow(digits)));
+        }
+        let bytes: Option<SmallVec<[u8; 64]>> = digits.chunks(2).map(hex_byte).collect();
+        let bytes: Blob = self.graph.copy(&bytes.ok_or_else(|| not_hex(at))?);
+        Ok((if packed { Encoding::Packed } else { Encoding::Bytes }, bytes))
+    }
+}
+
+#[cold]
+pub(super) fn not_hex(offset: usize) -> ParseError {
+    error_at(offset, "expected `0x` and two hexadecimal digits for each byte in this string")
+}
+
+/// Gives `visit` the bits of each literal, and checks that the brackets follow the shape.
+fn walk_literals(
+    cursor: &mut Cursor<'_>,
+    layout: &Layout<'_>,
+    mut visit: impl FnMut(u64),
+) -> Parsed<()> {
+    let mismatch = |at: usize| error_at(at, "the data does not have the shape of its type");
+    match cursor.peek() {
+        b'>' => return (layout.count == Some(0)).then_some(()).ok_or_else(|| mismatch(cursor.at)),
+        b'[' => {}
+        _ => return element(cursor, layout).map(visit),
+    }
+    // The entries seen so far in each open bracket.
+    let mut seen: SmallVec<[i64; 6]> = SmallVec::new();
+    loop {
+        while seen.len() < layout.shape.len() && cursor.eat(b'[') {
+            seen.push(0);
+        }
+        let is_empty: bool = cursor.peek() == b']' && seen.last() == Some(&0);
+        if !is_empty {
+            if seen.len() != layout.shape.len() || cursor.byte() == b'[' {
+                return Err(mismatch(cursor.at));
+            }
+            visit(element(cursor, layout)?);
+            seen.last_mut().into_iter().for_each(|entries| *entries += 1);
+        }
+        while !cursor.more(b']')? {
+            if seen.pop() != layout.shape.get(seen.len()).copied() {
+                return Err(mismatch(cursor.at - 1));
+            }
+            let Some(entries) = seen.last_mut() else { return Ok(()) };
+            *entries += 1;
+        }
+        cursor.report();
+    }
+}
+
+/// `1`, LLVM 24's `1 : i8`, or a string of the element's bytes.
+fn element(cursor: &mut Cursor<'_>, layout: &Layout<'_>) -> Parsed<u64> {
+    let start: usize = cursor.start();
+    if !layout.builtin && cursor.byte() == b'"' {
+        let digits: Option<&[u8]> = cursor.string()?.strip_prefix(b"0x");
+        let add = |bits: u64, pair: &[u8]| Some(bits << 8 | u64::from(hex_byte(pair)?));
+        return digits
+            .filter(|digits| digits.len() == 2 * layout.width())
+            .and_then(|digits| digits.rchunks(2).try_fold(0, add))
+            .ok_or_else(|| not_hex(start));
+    }
+    let literal: &[u8] = cursor.literal();
+    let bits: u64 = layout.scalar.parse(literal).ok_or_else(|| match literal {
+        [] => cursor.expected("a number"),
+        _ => bad_number(start, literal, layout.scalar),
+    })?;
+    if cursor.eat(b':') && cursor.word().is_empty() {
+        return Err(cursor.expected("a type"));
+    }
+    Ok(bits)
+}

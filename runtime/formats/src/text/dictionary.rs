@@ -1,0 +1,135 @@
+//! Parses dictionaries, and shares those that operators repeat.
+
+use std::hash::BuildHasher;
+
+use hashbrown::DefaultHashBuilder;
+use opfit::graph::{AttrId, Attribute, Graph, KeyId, List, NameId, NamedAttribute};
+use opfit_schema::tosa::{self, AttributeKind, Enum, Op};
+use smallvec::SmallVec;
+
+use super::cursor::{Cursor, Parsed, error_at, quote};
+use super::parser::{Known, TextParser};
+
+/// Longer dictionaries hold weights, and are not repeated.
+const SHARED_BYTES: usize = 256;
+/// A slot is added for so many bytes of text, up to [`MAX_SLOTS`].
+const BYTES_PER_SLOT: usize = 512;
+const MAX_SLOTS: usize = 4096;
+
+pub(super) type Entries = SmallVec<[NamedAttribute; 8]>;
+
+/// Dictionaries by their text. A new one pushes out the one in its slot, so this stays small.
+#[derive(Default)]
+pub(super) struct RecentDictionaries {
+    slots: Vec<Slot>,
+    hasher: DefaultHashBuilder,
+}
+
+#[derive(Clone, Default)]
+struct Slot {
+    text: Vec<u8>,
+    parsed: Option<(NameId, List<NamedAttribute>)>,
+}
+
+impl RecentDictionaries {
+    pub fn for_text(len: usize) -> Self {
+        let count: usize = (len / BYTES_PER_SLOT).next_power_of_two().min(MAX_SLOTS);
+        Self { slots: vec![Slot::default(); count], hasher: DefaultHashBuilder::default() }
+    }
+
+    fn index(&self, text: &[u8]) -> usize {
+        self.hasher.hash_one(text) as usize & self.slots.len().saturating_sub(1)
+    }
+}
+
+impl TextParser<'_, '_> {
+    /// The properties or the attributes of an operator.
+    pub fn parse_op_dictionary(&mut self, known: &Known) -> Parsed<List<NamedAttribute>> {
+        let start: usize = self.cursor.start();
+        let rest: &[u8] = self.cursor.rest();
+        let close: Option<usize> = memchr::memchr(b'}', &rest[..rest.len().min(SHARED_BYTES)]);
+        let text: &[u8] = &rest[..close.map_or(0, |close| close + 1)];
+        let index: usize = self.dictionaries.index(text);
+        if let Some(slot) = self.dictionaries.slots.get(index)
+            && let Some((name, entries)) = slot.parsed
+            && name == known.id
+            && slot.text == text
+        {
+            self.cursor.at += text.len();
+            return Ok(entries);
+        }
+        let entries: Entries = self.parse_entries(known.name.row())?;
+        let entries: List<NamedAttribute> = self.graph.add_dictionary(&entries);
+        if let Some(slot) = self.dictionaries.slots.get_mut(index)
+            && self.cursor.at == start + text.len()
+        {
+            text.clone_into(&mut slot.text);
+            slot.parsed = Some((known.id, entries));
+        }
+        Ok(entries)
+    }
+
+    /// `{a = 1, b}`. The attributes that `row` declares are brought to one spelling.
+    pub fn parse_entries(&mut self, row: Option<&Op>) -> Parsed<Entries> {
+        let start: usize = self.cursor.start();
+        self.cursor.expect(b'{')?;
+        let mut entries: Entries = Entries::new();
+        let mut more: bool = !self.cursor.eat(b'}');
+        while more {
+            let at: usize = self.cursor.start();
+            let name = self.cursor.name("the name of an attribute")?;
+            let name: &str = str::from_utf8(&name)
+                .ok()
+                .filter(|name| !name.is_empty())
+                .ok_or_else(|| error_at(at, "this name is empty, or is not UTF-8"))?;
+            let declared: Option<&tosa::Attribute> = row.and_then(|row| row.attribute(name));
+            let key: KeyId = self.graph.intern_key(declared.map_or(name, |known| known.name));
+            let value: AttrId = match declared.map(|declared| &declared.kind) {
+                _ if !self.cursor.eat(b'=') => self.graph.add_attribute(Attribute::Unit),
+                Some(AttributeKind::Enum(cases)) => self.parse_case(cases)?,
+                _ => self.parse_attribute()?.0,
+            };
+            entries.push(NamedAttribute { key, value });
+            more = self.cursor.more(b'}')?;
+        }
+        check_distinct(self.graph, &entries, start)?;
+        Ok(entries)
+    }
+
+    /// `IGNORE`, `"IGNORE"` or `#tosa.nan_mode<IGNORE>`; or what the checker will fault.
+    fn parse_case(&mut self, cases: &Enum) -> Parsed<AttrId> {
+        let mut ahead: Cursor<'_> = self.cursor;
+        let word: &[u8] = ahead.word();
+        let value: AttrId = if word.first().is_some_and(u8::is_ascii_uppercase) {
+            self.cursor = ahead;
+            let word: Attribute = Attribute::String(self.keep(word));
+            self.graph.add_attribute(word)
+        } else {
+            self.parse_attribute()?.0
+        };
+        let case: Option<Attribute> = match self.graph.attribute(value) {
+            Attribute::String(name) => Attribute::case(cases, self.graph.bytes(name)),
+            _ => None,
+        };
+        Ok(case.map_or(value, |case| self.graph.add_attribute(case)))
+    }
+}
+
+pub(super) fn check_distinct(
+    graph: &Graph<'_>,
+    entries: &[NamedAttribute],
+    offset: usize,
+) -> Parsed<()> {
+    if entries.len() < 2 {
+        return Ok(());
+    }
+    let mut keys: SmallVec<[KeyId; 8]> = entries.iter().map(|entry| entry.key).collect();
+    keys.sort_unstable();
+    match keys.windows(2).find(|pair| pair[0] == pair[1]) {
+        Some(pair) => {
+            let name: String = quote(graph.key(pair[0]).as_bytes());
+            Err(error_at(offset, format_args!("the attribute {name} is given twice")))
+        }
+        None => Ok(()),
+    }
+}

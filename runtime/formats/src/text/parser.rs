@@ -1,0 +1,267 @@
+//! The state of the text reader, and what it offers to `parse_assembly` hooks.
+
+use std::fmt::Display;
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+use opfit::graph::{
+    AttrId, Blob, BlockId, Graph, NameId, NamedAttribute, NewOp, RegionId, Scalar, TypeId, ValueId,
+};
+use opfit::ops::{
+    OperationName, OperationRegistry, OperationState, Parameter, ParseError, Parser, Trait,
+    ValueName,
+};
+use opfit_schema::limits::MAX_ATTRIBUTE_DEPTH;
+
+use super::Source;
+use super::aliases::Growth;
+use super::cursor::{Cursor, Parsed, error_at, past_limit, quote};
+use super::dictionary::RecentDictionaries;
+use super::resources::Resources;
+use super::values::Values;
+
+/// Data that is no longer than this is copied into the graph, since rules may read it.
+pub(super) const SHORT_BYTES: usize = 256;
+
+/// An operator name that the text has used.
+pub(super) struct Known {
+    pub id: NameId,
+    pub name: OperationName,
+}
+
+pub(super) struct TextParser<'t, 'a> {
+    pub cursor: Cursor<'t>,
+    pub graph: &'t mut Graph<'a>,
+    pub registry: &'t OperationRegistry,
+    pub source: Source,
+    pub values: Values,
+    pub resources: Resources,
+    pub names: HashMap<Box<[u8]>, Rc<Known>>,
+    pub tensor_types: HashMap<Box<[u8]>, TypeId>,
+    pub dictionaries: RecentDictionaries,
+    /// Where operators and arguments name a location by its alias.
+    pub location_uses: Vec<usize>,
+    /// Results that were named without a type, and so cost the text almost nothing.
+    pub unstated_results: usize,
+    /// The operator whose text is being read.
+    pub current: Option<Rc<Known>>,
+    /// Types and attributes that are open.
+    pub depth: usize,
+    pub growth: Growth,
+    /// The newest LLVM release whose own syntax the text has shown.
+    pub release: u8,
+}
+
+impl<'t, 'a> TextParser<'t, 'a> {
+    pub fn new(
+        cursor: Cursor<'t>,
+        graph: &'t mut Graph<'a>,
+        registry: &'t OperationRegistry,
+    ) -> Self {
+        Self {
+            cursor,
+            graph,
+            registry,
+            source: Source::default(),
+            values: Values::default(),
+            resources: Resources::default(),
+            names: HashMap::new(),
+            tensor_types: HashMap::new(),
+            dictionaries: RecentDictionaries::default(),
+            location_uses: Vec::new(),
+            unstated_results: 0,
+            current: None,
+            depth: 0,
+            growth: Growth::default(),
+            release: 0,
+        }
+    }
+
+    /// `bytes` where they are if they are part of the graph's input, and else a copy.
+    pub fn borrow(&mut self, bytes: &[u8]) -> Blob {
+        let start: usize = bytes.as_ptr().addr().wrapping_sub(self.graph.input().as_ptr().addr());
+        let span: Option<Blob> = self.graph.span(start..start.saturating_add(bytes.len()));
+        span.unwrap_or_else(|| self.graph.copy(bytes))
+    }
+
+    /// A copy of `bytes` if they are short, and else as [`Self::borrow`].
+    pub fn keep(&mut self, bytes: &[u8]) -> Blob {
+        if bytes.len() <= SHORT_BYTES { self.graph.copy(bytes) } else { self.borrow(bytes) }
+    }
+
+    /// Parses a type or an attribute inside another.
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.reach(1)?;
+        self.depth += 1;
+        let parsed: Parsed<T> = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    /// Notes that the open type or attribute goes `further` levels deeper.
+    pub fn reach(&mut self, further: usize) -> Parsed<()> {
+        self.growth.depth = self.growth.depth.max(self.depth + further);
+        if self.depth + further > MAX_ATTRIBUTE_DEPTH {
+            let what: &str = "the nesting of types and attributes";
+            return Err(past_limit(self.cursor.at, what, MAX_ATTRIBUTE_DEPTH));
+        }
+        Ok(())
+    }
+
+    /// The bits of the number that is next.
+    pub fn number(&mut self, scalar: Scalar) -> Parsed<u64> {
+        let start: usize = self.cursor.start();
+        let literal: &[u8] = self.cursor.literal();
+        scalar.parse(literal).ok_or_else(|| match literal {
+            [] => self.cursor.expected("a number"),
+            _ => bad_number(start, literal, scalar),
+        })
+    }
+}
+
+#[cold]
+pub(super) fn bad_number(offset: usize, literal: &[u8], scalar: Scalar) -> ParseError {
+    let ty: String = match scalar {
+        Scalar::Float(format) => format.name.to_owned(),
+        Scalar::Unsigned(bits) => format!("ui{bits}"),
+        _ => format!("i{}", scalar.bits()),
+    };
+    error_at(offset, format_args!("{} is not a value of type `{ty}`", quote(literal)))
+}
+
+impl<'a> Parser<'a> for TextParser<'_, 'a> {
+    fn graph(&mut self) -> &mut Graph<'a> {
+        self.graph
+    }
+
+    fn at(&mut self, token: &str) -> bool {
+        if token == "{" { self.cursor.at_brace() } else { self.cursor.at_token(token) }
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        self.cursor.eat_token(token)
+    }
+
+    fn expect(&mut self, token: &str) -> Parsed<()> {
+        self.cursor.expect_token(token)
+    }
+
+    fn error(&mut self, message: &dyn Display) -> ParseError {
+        error_at(self.cursor.start(), message)
+    }
+
+    fn keyword(&mut self) -> Parsed<&str> {
+        match str::from_utf8(self.cursor.word()) {
+            Ok("") | Err(_) => Err(self.cursor.expected("a word")),
+            Ok(word) => Ok(word),
+        }
+    }
+
+    fn integer(&mut self) -> Parsed<i64> {
+        let start: usize = self.cursor.start();
+        let number: i64 = self.number(Scalar::Signed(64))? as i64;
+        match self.cursor.since(start) {
+            literal @ [b'0'..=b'9', ..] if number < 0 => {
+                Err(bad_number(start, literal, Scalar::Signed(64)))
+            }
+            _ => Ok(number),
+        }
+    }
+
+    fn symbol(&mut self) -> Parsed<Blob> {
+        self.cursor.expect(b'@')?;
+        let name = self.cursor.name("the name of a symbol")?;
+        Ok(self.keep(&name))
+    }
+
+    fn ty(&mut self) -> Parsed<TypeId> {
+        self.parse_type()
+    }
+
+    fn attribute(&mut self) -> Parsed<(AttrId, Option<TypeId>)> {
+        self.parse_attribute()
+    }
+
+    fn dictionary(&mut self, entries: &mut Vec<NamedAttribute>) -> Parsed<()> {
+        if self.cursor.at_brace() {
+            entries.extend(self.parse_entries(None)?);
+        }
+        Ok(())
+    }
+
+    fn attributes(&mut self, state: &mut OperationState) -> Parsed<()> {
+        if self.cursor.at_brace()
+            && let Some(known) = self.current.clone()
+        {
+            let entries = self.parse_op_dictionary(&known)?;
+            state.attributes.extend(self.graph.dictionary(entries));
+        }
+        Ok(())
+    }
+
+    fn location(&mut self) -> Parsed<Option<AttrId>> {
+        self.parse_trailing_location()
+    }
+
+    fn value_name(&mut self) -> Parsed<ValueName> {
+        self.parse_value_name()
+    }
+
+    fn resolve(&mut self, name: ValueName, ty: Option<TypeId>) -> Parsed<ValueId> {
+        self.use_value(name, ty)
+    }
+
+    fn operands(&mut self, state: &mut OperationState) -> Parsed<()> {
+        let mut more: bool = self.cursor.peek() == b'%';
+        while more {
+            state.unresolved.push(self.parse_value_name()?);
+            more = self.cursor.eat(b',');
+        }
+        Ok(())
+    }
+
+    fn operand_types(&mut self, state: &mut OperationState) -> Parsed<()> {
+        for (index, &name) in state.unresolved.iter().enumerate() {
+            if index > 0 && !self.cursor.eat(b',') || self.cursor.peek() == b')' {
+                let count: usize = state.unresolved.len();
+                return Err(self.cursor.expected(format_args!("{count} operand types")));
+            }
+            let ty: TypeId = self.parse_type()?;
+            state.operands.push(self.use_value(name, Some(ty))?);
+        }
+        state.unresolved.clear();
+        Ok(())
+    }
+
+    fn result_types(&mut self, state: &mut OperationState) -> Parsed<()> {
+        self.parse_result_types(&mut state.results)
+    }
+
+    fn signature(&mut self, state: &mut OperationState) -> Parsed<()> {
+        self.cursor.expect(b'(')?;
+        self.operand_types(state)?;
+        if !self.cursor.eat(b')') {
+            return Err(self.cursor.expected("`)` after one type for each operand"));
+        }
+        self.cursor.expect_token("->")?;
+        self.parse_result_types(&mut state.results)
+    }
+
+    fn region(&mut self, parameters: &[Parameter]) -> Parsed<RegionId> {
+        self.parse_region(parameters)
+    }
+
+    fn ensure_terminator(&mut self, region: RegionId, name: &str) {
+        let entry: BlockId = self.graph.ensure_entry(region);
+        let last = self.graph.block(entry).ops.last();
+        if last.is_none_or(|&op| !self.graph.name(op).has_trait(Trait::Terminator)) {
+            let mut new: NewOp<'_> = NewOp::new(self.add_name(name.as_bytes(), name).id);
+            new.position = self.cursor.at.saturating_sub(1) as u64;
+            self.graph.add_op(Some(entry), new);
+        }
+    }
+
+    fn note_release(&mut self, release: u8) {
+        self.release = self.release.max(release);
+    }
+}

@@ -1,0 +1,264 @@
+//! Parses types.
+
+use opfit::graph::{Graph, Shape, Signedness, Type, TypeId};
+use opfit_schema::limits::MAX_RANK;
+use opfit_tables::TOSA;
+
+use super::cursor::{Cursor, Parsed, error_at, past_limit, starts_word};
+use super::parser::TextParser;
+
+const TENSOR: &[u8] = b"tensor<";
+/// Longer types are parsed each time that they occur.
+const CACHED_BYTES: usize = 4096;
+/// The widest integer that MLIR has.
+const MAX_INTEGER_BITS: u32 = (1 << 24) - 1;
+
+/// The builtin type that is one word.
+pub(super) fn word_type(word: &[u8]) -> Option<Type> {
+    let integer = |digits: &[u8], signedness: Signedness| {
+        let add = |sum: u32, &digit: &u8| {
+            Some(sum * 10 + char::from(digit).to_digit(10)?).filter(|&sum| sum <= MAX_INTEGER_BITS)
+        };
+        digits.first()?;
+        Some(Type::Integer(digits.iter().try_fold(0, add)?, signedness))
+    };
+    match word {
+        b"index" => Some(Type::Index),
+        b"mxi8" => Some(Type::MxInt8),
+        b"none" | b"token" => Some(Type::Other(String::from_utf8_lossy(word).into())),
+        [b'i', digits @ ..] => integer(digits, Signedness::Signless),
+        [b's', b'i', digits @ ..] => integer(digits, Signedness::Signed),
+        [b'u', b'i', digits @ ..] => integer(digits, Signedness::Unsigned),
+        _ => TOSA.floats.iter().find(|format| format.name.as_bytes() == word).map(Type::Float),
+    }
+}
+
+/// The tensor type that `text` seems to start with.
+#[inline]
+fn tensor_text(text: &[u8]) -> Option<&[u8]> {
+    let inside: &[u8] = text[..text.len().min(CACHED_BYTES)].strip_prefix(TENSOR)?;
+    let (mut open, mut len): (usize, usize) = (1, 0);
+    while open > 0 {
+        len += memchr::memchr2(b'<', b'>', &inside[len..])? + 1;
+        open = if inside[len - 1] == b'<' { open + 1 } else { open - 1 };
+    }
+    Some(&text[..TENSOR.len() + len])
+}
+
+impl TextParser<'_, '_> {
+    pub fn parse_type(&mut self) -> Parsed<TypeId> {
+        let start: usize = self.cursor.start();
+        let text: Option<&[u8]> = tensor_text(self.cursor.rest());
+        // An alias must be measured, so its definition is always parsed.
+        if !self.growth.in_alias
+            && let Some(text) = text
+            && let Some(&ty) = self.tensor_types.get(text)
+        {
+            self.cursor.at += text.len();
+            return Ok(ty);
+        }
+        let ty: TypeId = self.nested(Self::parse_new_type)?;
+        if let Some(text) = text.filter(|text| start + text.len() == self.cursor.at) {
+            self.tensor_types.insert(text.into(), ty);
+        }
+        Ok(ty)
+    }
+
+    /// One type, or any number in parentheses.
+    #[inline]
+    pub fn parse_result_types(&mut self, types: &mut Vec<TypeId>) -> Parsed<()> {
+        if !self.cursor.eat(b'(') {
+            types.push(self.parse_type()?);
+            return Ok(());
+        }
+        let mut more: bool = !self.cursor.eat(b')');
+        while more {
+            types.push(self.parse_type()?);
+            more = self.cursor.more(b')')?;
+        }
+        Ok(())
+    }
+
+    fn parse_new_type(&mut self) -> Parsed<TypeId> {
+        let start: usize = self.cursor.at;
+        let ty: Type = match self.cursor.byte() {
+            b'(' => {
+                let (mut inputs, mut results) = (Vec::new(), Vec::new());
+                self.parse_result_types(&mut inputs)?;
+                self.cursor.expect_token("->")?;
+                self.parse_result_types(&mut results)?;
+                Type::Function(inputs.into(), results.into())
+            }
+            b'!' => {
+                let name: &[u8] = self.cursor.prefixed_name();
+                if self.cursor.byte() != b'<' && !name.contains(&b'.') {
+                    return self.use_type_alias(start);
+                }
+                self.parse_dialect_type(start, name)?
+            }
+            _ => match self.cursor.word() {
+                b"tensor" => self.parse_tensor()?,
+                b"memref" | b"vector" | b"complex" | b"tuple" if self.cursor.peek() == b'<' => {
+                    self.cursor.skip_brackets()?;
+                    Type::Other(self.spelling(start)?)
+                }
+                word => {
+                    word_type(word).ok_or_else(|| self.cursor.back_at(start).expected("a type"))?
+                }
+            },
+        };
+        Ok(self.graph.intern_type(ty))
+    }
+
+    fn parse_tensor(&mut self) -> Parsed<Type> {
+        self.cursor.expect(b'<')?;
+        let shape: Option<Shape> = if self.cursor.eat(b'*') {
+            self.cursor.expect(b'x')?;
+            None
+        } else {
+            Some(self.parse_shape()?)
+        };
+        let element: TypeId = self.parse_type()?;
+        let mut encoding: Option<Box<str>> = None;
+        if self.cursor.eat(b',') {
+            let start: usize = self.cursor.start();
+            self.parse_attribute()?;
+            encoding = Some(self.spelling(start)?);
+        }
+        self.cursor.expect(b'>')?;
+        Ok(Type::Tensor { element, shape, encoding })
+    }
+
+    fn parse_shape(&mut self) -> Parsed<Shape> {
+        let mut shape: Shape = Shape::new();
+        loop {
+            shape.push(match self.cursor.peek() {
+                b'?' => {
+                    self.cursor.at += 1;
+                    Type::DYNAMIC
+                }
+                b'0'..=b'9' => self.parse_size()?,
+                _ => return Ok(shape),
+            });
+            if shape.len() > MAX_RANK {
+                return Err(past_limit(self.cursor.at, "the rank of this type", MAX_RANK));
+            }
+            self.cursor.expect(b'x')?;
+        }
+    }
+
+    fn parse_size<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
+        let start: usize = self.cursor.start();
+        let size: u64 = self.cursor.natural()?;
+        T::try_from(size).map_err(|_| error_at(start, format_args!("`{size}` is too large")))
+    }
+
+    fn parse_dialect_type(&mut self, start: usize, name: &[u8]) -> Parsed<Type> {
+        match name {
+            b"tosa.mxint8" => return Ok(Type::MxInt8),
+            b"tosa.block_scaled" => return self.parse_block_scaled(),
+            b"tosa.shape" => {
+                self.cursor.expect(b'<')?;
+                let len: u32 = self.parse_size()?;
+                return self.cursor.expect(b'>').map(|()| Type::Shape(len));
+            }
+            // The long spelling of the same types: `!tosa<shape<2>>`.
+            b"tosa" if self.cursor.eat(b'<') => {
+                let name: Vec<u8> = [b"tosa.", self.cursor.word()].concat();
+                let ty: Type = self.parse_dialect_type(start, &name)?;
+                self.cursor.expect(b'>')?;
+                return Ok(match ty {
+                    Type::Other(_) => Type::Other(self.spelling(start)?),
+                    known => known,
+                });
+            }
+            _ => {}
+        }
+        let mut parameters: Cursor<'_> = self.cursor;
+        if self.cursor.byte() == b'<' {
+            self.cursor.skip_brackets()?;
+        }
+        let text: Box<str> = self.spelling(start)?;
+        let quantized: bool = matches!(name, b"quant.uniform" | b"quant.any");
+        let storage: Option<Type> = match (quantized && parameters.eat(b'<'), parameters.word()) {
+            (false, _) => None,
+            (true, [b'u', b'i', digits @ ..] | [b'u', digits @ ..]) => {
+                word_type(&[b"ui", digits].concat())
+            }
+            (true, word) => word_type(word.strip_prefix(b"s").unwrap_or(word)),
+        };
+        Ok(match storage {
+            Some(storage) => Type::Quantized { storage: self.graph.intern_type(storage), text },
+            None => Type::Other(text),
+        })
+    }
+
+    /// `<BLOCK_SHAPE_32:f8E8M0FNU:f4E2M1FN, {0.5, 4.0}>`.
+    fn parse_block_scaled(&mut self) -> Parsed<Type> {
+        self.cursor.expect(b'<')?;
+        let start: usize = self.cursor.start();
+        let digits: Option<&[u8]> = self.cursor.word().strip_prefix(b"BLOCK_SHAPE_");
+        let block: u32 = digits
+            .and_then(|digits| str::from_utf8(digits).ok()?.parse().ok())
+            .ok_or_else(|| self.cursor.back_at(start).expected("a block shape"))?;
+        self.cursor.expect(b':')?;
+        let scale: TypeId = self.parse_type()?;
+        self.cursor.expect(b':')?;
+        let value: TypeId = self.parse_type()?;
+        let mut scales: Option<Box<str>> = None;
+        if self.cursor.eat(b',') {
+            if !self.cursor.at_brace() {
+                return Err(self.cursor.expected("`{`"));
+            }
+            let start: usize = self.cursor.at;
+            self.cursor.skip_brackets()?;
+            scales = Some(self.spelling(start)?.trim_matches(['{', '}', ' ']).into());
+        }
+        self.cursor.expect(b'>')?;
+        Ok(Type::BlockScaled { block, scale, value, scales })
+    }
+}
+
+/// Whether two handles stand for one type. Types that are kept as text have many spellings.
+pub(super) fn same_type(graph: &Graph<'_>, one: TypeId, other: TypeId) -> bool {
+    let same_text = |one: &str, other: &str| tokens(one).eq(tokens(other));
+    let same_all = |one: &[TypeId], other: &[TypeId]| {
+        one.len() == other.len() && one.iter().zip(other).all(|(&a, &b)| same_type(graph, a, b))
+    };
+    one == other
+        || match (graph.ty(one), graph.ty(other)) {
+            (Type::Other(one), Type::Other(other))
+            | (Type::Quantized { text: one, .. }, Type::Quantized { text: other, .. }) => {
+                same_text(one, other)
+            }
+            (
+                Type::Tensor { element: a, shape: a_shape, encoding: a_encoding },
+                Type::Tensor { element: b, shape: b_shape, encoding: b_encoding },
+            ) => {
+                let (a_text, b_text) = (a_encoding.as_deref(), b_encoding.as_deref());
+                a_shape == b_shape
+                    && same_text(a_text.unwrap_or_default(), b_text.unwrap_or_default())
+                    && same_type(graph, *a, *b)
+            }
+            (Type::Function(a_in, a_out), Type::Function(b_in, b_out)) => {
+                same_all(a_in, b_in) && same_all(a_out, b_out)
+            }
+            _ => false,
+        }
+}
+
+/// The words, signs and numbers of `text`, less each `:0`: a zero point that may be left out.
+fn tokens(text: &str) -> impl Iterator<Item = Result<f64, &[u8]>> {
+    let mut cursor: Cursor<'_> = Cursor::new(text.as_bytes());
+    std::iter::from_fn(move || {
+        let mut ahead: Cursor<'_> = cursor;
+        if ahead.eat(b':') && ahead.literal() == b"0" {
+            cursor = ahead;
+        }
+        let start: usize = (!cursor.at_end()).then_some(cursor.at)?;
+        let is_word: bool = starts_word(cursor.byte());
+        cursor.at += usize::from(cursor.literal().is_empty());
+        let number: Option<f64> = text.get(start..cursor.at).and_then(|token| token.parse().ok());
+        Some(number.filter(|_| !is_word).ok_or(cursor.since(start)))
+    })
+}

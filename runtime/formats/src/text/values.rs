@@ -1,0 +1,205 @@
+//! The names of values and of blocks, region by region.
+
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
+use opfit::graph::{BlockId, Type, TypeId, ValueId};
+use opfit::ops::{ParseError, ValueName};
+
+use super::cursor::{Cursor, Parsed, error_at, quote};
+use super::parser::TextParser;
+use super::types::same_type;
+
+/// A name of up to so many ASCII characters is its own key.
+const PACKED_BYTES: usize = 9;
+const LONG_NAME: u64 = 1 << 63;
+
+/// Stands for the type of a value whose definition is in a custom form that we do not know.
+const UNSTATED_TYPE: &str = "?";
+
+/// The names that one region defines. Keys hold the names themselves, so that a look-up does not
+/// touch text that has been left behind.
+#[derive(Default)]
+pub(super) struct Scope {
+    /// The first result of each name, and how many it has.
+    values: HashMap<u64, (ValueId, u32)>,
+    /// Each block, and where it was first named if it has not been defined yet.
+    labels: HashMap<u64, (BlockId, Option<usize>)>,
+    start: usize,
+    /// Whether the names outside it are hidden.
+    isolated: bool,
+    /// Whether a value may be used above its definition.
+    pub unordered: bool,
+    /// Whether it belongs to an operator that the registry does not know.
+    pub foreign: bool,
+}
+
+impl Scope {
+    pub fn new(start: usize, isolated: bool, foreign: bool) -> Self {
+        Self { start, isolated, unordered: foreign, foreign, ..Self::default() }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Values {
+    pub scope: Scope,
+    pub outer: Vec<Scope>,
+    long_names: HashMap<Box<[u8]>, u64>,
+    /// Uses that wait for a definition, each with its stand-in.
+    awaited: HashMap<u64, Vec<(ValueName, ValueId)>>,
+    stand_ins: HashMap<ValueId, ValueId>,
+}
+
+impl Values {
+    #[inline]
+    fn key(&mut self, name: &[u8]) -> u64 {
+        if name.len() <= PACKED_BYTES {
+            return name.iter().fold(0, |key, &byte| key << 7 | u64::from(byte));
+        }
+        let next: u64 = LONG_NAME | self.long_names.len() as u64;
+        *self.long_names.entry_ref(name).or_insert(next)
+    }
+
+    #[inline]
+    pub fn find(&self, key: u64) -> Option<(ValueId, u32)> {
+        let mut scope: &Scope = &self.scope;
+        let mut outer = self.outer.iter().rev();
+        loop {
+            if let Some(&found) = scope.values.get(&key) {
+                return Some(found);
+            }
+            scope = outer.next().filter(|_| !scope.isolated)?;
+        }
+    }
+}
+
+impl TextParser<'_, '_> {
+    /// `%name` or `%name#1`.
+    #[inline]
+    pub fn parse_value_name(&mut self) -> Parsed<ValueName> {
+        let position: usize = self.cursor.start();
+        let name: &[u8] =
+            if self.cursor.byte() == b'%' { self.cursor.prefixed_name() } else { b"" };
+        if name.is_empty() {
+            return Err(self.cursor.back_at(position).expected("a value"));
+        }
+        let mut result: u32 = 0;
+        if self.cursor.byte() == b'#' {
+            self.cursor.at += 1;
+            result = self.cursor.natural()?.try_into().unwrap_or(u32::MAX);
+        }
+        Ok(ValueName { key: self.values.key(name), result, position })
+    }
+
+    pub fn unstated_type(&mut self) -> TypeId {
+        self.graph.intern_type(Type::Other(UNSTATED_TYPE.into()))
+    }
+
+    fn is_unstated(&self, ty: TypeId) -> bool {
+        matches!(self.graph.ty(ty), Type::Other(text) if **text == *UNSTATED_TYPE)
+    }
+
+    /// Gives `name` to `count` values, from `first` on.
+    #[inline]
+    pub fn define_values(&mut self, name: ValueName, first: ValueId, count: u32) -> Parsed<()> {
+        if self.values.scope.values.insert(name.key, (first, count)).is_some() {
+            return Err(self.name_error(name.position, "is defined twice"));
+        }
+        if self.values.awaited.is_empty() { Ok(()) } else { self.resolve_awaited(name.key) }
+    }
+
+    #[cold]
+    fn resolve_awaited(&mut self, key: u64) -> Parsed<()> {
+        for (name, stand_in) in self.values.awaited.remove(&key).unwrap_or_default() {
+            if name.position < self.values.scope.start || !self.values.scope.unordered {
+                return Err(self.name_error(name.position, "is used before it is defined"));
+            }
+            let stated: TypeId = self.graph.type_of(stand_in);
+            let stated: Option<TypeId> = Some(stated).filter(|&ty| !self.is_unstated(ty));
+            let value: ValueId = self.use_value(name, stated)?;
+            self.values.stand_ins.insert(stand_in, value);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn use_value(&mut self, name: ValueName, stated: Option<TypeId>) -> Parsed<ValueId> {
+        let Some((first, count)) = self.values.find(name.key) else {
+            return Ok(self.await_value(name, stated));
+        };
+        if name.result >= count {
+            let problem: String = format!("has no result {}", name.result);
+            return Err(self.name_error(name.position, &problem));
+        }
+        let value: ValueId = first.after(name.result);
+        if let Some(stated) = stated.filter(|&stated| stated != self.graph.type_of(value)) {
+            self.reconcile(name, value, stated)?;
+        }
+        Ok(value)
+    }
+
+    #[cold]
+    fn await_value(&mut self, name: ValueName, stated: Option<TypeId>) -> ValueId {
+        let ty: TypeId = stated.unwrap_or_else(|| self.unstated_type());
+        let stand_in: ValueId = self.graph.add_value(ty);
+        self.values.awaited.entry(name.key).or_default().push((name, stand_in));
+        stand_in
+    }
+
+    #[cold]
+    fn reconcile(&mut self, name: ValueName, value: ValueId, stated: TypeId) -> Parsed<()> {
+        let defined: TypeId = self.graph.type_of(value);
+        if self.is_unstated(defined) {
+            self.graph.set_type(value, stated);
+        } else if !same_type(self.graph, defined, stated) {
+            return Err(self.name_error(name.position, "is used with another type than it has"));
+        }
+        Ok(())
+    }
+
+    /// At the end of the file: every use must have found its definition.
+    pub fn finish_values(&mut self) -> Parsed<()> {
+        let uses = self.values.awaited.values().flatten();
+        if let Some(position) = uses.map(|(name, _)| name.position).min() {
+            return Err(self.name_error(position, "is not defined"));
+        }
+        let stand_ins: &HashMap<ValueId, ValueId> = &self.values.stand_ins;
+        if !stand_ins.is_empty() {
+            self.graph.replace_uses(|value| stand_ins.get(&value).copied().unwrap_or(value));
+        }
+        self.check_labels()
+    }
+
+    /// `^name`, as a block's label if `defines`, and else as a successor.
+    pub fn parse_label(&mut self, defines: bool) -> Parsed<BlockId> {
+        let position: usize = self.cursor.start();
+        if self.cursor.byte() != b'^' {
+            return Err(self.cursor.expected("the name of a block"));
+        }
+        let key: u64 = self.values.key(self.cursor.prefixed_name());
+        match self.values.scope.labels.entry(key) {
+            Entry::Vacant(entry) => {
+                Ok(entry.insert((self.graph.add_block(), Some(position).filter(|_| !defines))).0)
+            }
+            Entry::Occupied(mut entry) => {
+                let (block, awaited) = entry.get_mut();
+                if !defines || awaited.take().is_some() {
+                    return Ok(*block);
+                }
+                Err(self.name_error(position, "is defined twice"))
+            }
+        }
+    }
+
+    /// At the end of a region: every block that it names must be in it.
+    pub fn check_labels(&self) -> Parsed<()> {
+        let awaited = self.values.scope.labels.values().filter_map(|label| label.1);
+        awaited.min().map_or(Ok(()), |position| Err(self.name_error(position, "is not defined")))
+    }
+
+    #[cold]
+    fn name_error(&self, position: usize, problem: &str) -> ParseError {
+        let mut cursor: Cursor<'_> = self.cursor.back_at(position);
+        cursor.prefixed_name();
+        error_at(position, format_args!("{} {problem}", quote(cursor.since(position))))
+    }
+}
