@@ -10,8 +10,8 @@ use super::{Attribute, Graph, Signedness, Type, TypeId};
 pub enum Encoding {
     /// Little-endian, each element in whole bytes: one for `i1` and `i4`, six for `i48`.
     Bytes,
-    /// Several elements to a byte, the lowest bits first: eight of `i1`, or two of 4 bits. A lone
-    /// byte of `00` or `FF` is also a splat of `i1`.
+    /// Elements of under 8 bits with no gaps between them, the lowest bits first. A lone byte of
+    /// `00` or `FF` is also a splat of `i1`.
     Packed,
     /// [`Self::Bytes`] as hexadecimal digits, without `0x`.
     HexBytes,
@@ -151,14 +151,14 @@ impl<'a> Elements<'a> {
         visit: &mut impl FnMut(u64),
     ) -> Option<()> {
         let bits: u64 = u64::from(self.scalar.bits());
-        let per_byte: u64 = Some(8 / bits).filter(|&fit| fit > 1)?;
         let splat: bool = bits == 1 && len == 1 && matches!(byte(0)?, 0x00 | 0xff);
-        if !splat && len as u64 != self.count.div_ceil(per_byte) {
+        if bits >= 8 || !splat && len as u64 != self.count.checked_mul(bits)?.div_ceil(8) {
             return None;
         }
         for index in 0..if splat { 1 } else { self.count } {
-            let raw: u64 = u64::from(byte((index / per_byte) as usize)?);
-            visit(raw >> (index % per_byte * bits) & ((1 << bits) - 1));
+            let (first, last) = (index * bits / 8, (index * bits + bits - 1) / 8);
+            let raw: u64 = u64::from(byte(last as usize)?) << 8 | u64::from(byte(first as usize)?);
+            visit(raw >> (index * bits % 8) & ((1 << bits) - 1));
         }
         Some(())
     }
@@ -232,6 +232,7 @@ mod tests {
         assert_eq!(decode(16, Encoding::Bytes, &[1, 0, 0xfe, 0xff], 2).unwrap(), [1, -2]);
         assert_eq!(decode(48, Encoding::HexBytes, b"FEFFFFFFFFFF", 9).unwrap(), [-2]);
         assert_eq!(decode(4, Encoding::Packed, &[0xf1, 0x07], 3).unwrap(), [1, -1, 7]);
+        assert_eq!(decode(6, Encoding::Packed, &[0x81, 0x30, 0xfc], 4).unwrap(), [1, 2, 3, -1]);
         assert_eq!(decode(1, Encoding::HexPacked, b"05", 3).unwrap(), [1, 0, 1]);
         assert_eq!(decode(1, Encoding::Packed, &[0xff], 100).unwrap(), [1]);
         let literal = b"[[255, -128], // 7, 8\r\n [0x10 : i8, 0]]";

@@ -34,7 +34,11 @@ impl OperationName {
     }
 
     /// Parses its custom form into `state`.
-    pub fn parse_assembly(&self, parser: &mut dyn Parser<'_>, state: &mut OperationState) -> Result<(), ParseError> {
+    pub fn parse_assembly(
+        &self,
+        parser: &mut dyn Parser<'_>,
+        state: &mut OperationState,
+    ) -> Result<(), ParseError> {
         match self.row {
             Some(row) => syntax::parse(row, parser, state),
             None => Err(parser.error(&"this operator has no custom form")),

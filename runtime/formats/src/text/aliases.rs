@@ -151,7 +151,9 @@ impl<'t> TextParser<'t, '_> {
         let (depth, bytes) = (self.growth.depth as u32, bytes as u32);
         let alias = Alias { text: start..self.cursor.at, meaning, depth, bytes };
         match self.source.aliases.0.insert(name.into(), alias) {
-            Some(_) => Err(error_at(at, format_args!("the alias {} is defined twice", quote(name)))),
+            Some(_) => {
+                Err(error_at(at, format_args!("the alias {} is defined twice", quote(name))))
+            }
             None => Ok(()),
         }
     }
@@ -185,9 +187,11 @@ impl<'t> TextParser<'t, '_> {
     /// The text since `start`, as [`Aliases::write_out`] gives it.
     pub fn written_out(&mut self, start: usize) -> Parsed<Cow<'t, [u8]>> {
         let (file, text) = (self.cursor.text, self.cursor.since(start).trim_ascii_end());
-        let out: Cow<'_, [u8]> = self.source.aliases.write_out(file, text).map_err(|error| {
-            ParseError::new(start, error.is_past_limit(), &error)
-        })?;
+        let out: Cow<'_, [u8]> = self
+            .source
+            .aliases
+            .write_out(file, text)
+            .map_err(|error| ParseError::new(start, error.is_past_limit(), &error))?;
         self.growth.total += out.len().saturating_sub(text.len());
         if self.growth.total > MAX_EXPANSION_BYTES + file.len().saturating_mul(GROWTH_FACTOR) {
             return Err(too_large(start));

@@ -46,8 +46,9 @@ impl<'g> Layout<'g> {
 
     /// Whether `len` bytes are all its elements, several to a byte.
     pub fn takes_packed(&self, len: usize) -> bool {
-        let per_byte: u64 = u64::from(8 / self.scalar.bits());
-        per_byte > 1 && self.count.map(|count| count.div_ceil(per_byte)) == Some(len as u64)
+        let bits: u64 = self.scalar.bits().into();
+        let all: Option<u64> = self.count.and_then(|count| count.checked_mul(bits));
+        bits < 8 && all.map(|bits| bits.div_ceil(8)) == Some(len as u64)
     }
 }
 
@@ -62,9 +63,8 @@ impl TextParser<'_, '_> {
         let open: usize = self.cursor.start();
         self.cursor.expect(b'<')?;
         let mut ahead: Cursor<'_> = self.cursor;
-        let type_first: bool = ahead.peek() == b'!' || {
-            matches!(ahead.word(), b"tensor" | b"vector" | b"memref")
-        };
+        let type_first: bool =
+            ahead.peek() == b'!' || { matches!(ahead.word(), b"tensor" | b"vector" | b"memref") };
         let mut leading: Option<TypeId> = None;
         if type_first {
             leading = Some(self.parse_type()?);

@@ -207,7 +207,9 @@ impl TextParser<'_, '_> {
             }
             _ => {
                 let closer: Option<char> = scan.closers.last().map(|&closer| closer.into());
-                return Err(cursor.expected(closer.map_or("an operator".into(), |c| format!("`{c}`"))));
+                return Err(
+                    cursor.expected(closer.map_or("an operator".into(), |c| format!("`{c}`")))
+                );
             }
         }
         (scan.end, scan.after) = (cursor.at, after);

@@ -36,7 +36,7 @@ pub(super) struct TextParser<'t, 'a> {
     pub source: Source,
     pub values: Values,
     pub resources: Resources,
-    pub names: HashMap<Box<[u8]>, Rc<Known>>,
+    pub names: HashMap<Vec<u8>, Rc<Known>>,
     pub tensor_types: HashMap<Box<[u8]>, TypeId>,
     pub dictionaries: RecentDictionaries,
     /// Where operators and arguments name a location by its alias.

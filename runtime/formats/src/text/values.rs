@@ -43,7 +43,7 @@ impl Scope {
 pub(super) struct Values {
     pub scope: Scope,
     pub outer: Vec<Scope>,
-    long_names: HashMap<Box<[u8]>, u64>,
+    long_names: HashMap<Vec<u8>, u64>,
     /// Uses that wait for a definition, each with its stand-in.
     awaited: HashMap<u64, Vec<(ValueName, ValueId)>>,
     stand_ins: HashMap<ValueId, ValueId>,
