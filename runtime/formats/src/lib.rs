@@ -4,9 +4,11 @@
 mod bytecode;
 mod error;
 mod flatbuffer;
+mod literal;
 mod model;
 mod reader;
 mod text;
+mod trail;
 
 pub use error::{ReadError, ReadErrorKind};
 pub use model::{Format, Model};

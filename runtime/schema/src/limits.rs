@@ -21,3 +21,9 @@ pub const MAX_RULE_DEPTH: usize = 24;
 pub const MAX_EXTENDS_CHAIN: usize = 16;
 /// Targets inside targets, through `host` and `devices`.
 pub const MAX_TARGET_DEPTH: usize = 16;
+/// Bytes of graph or of text that one byte of a binary file may lead to, through shared parts.
+pub const MAX_READ_WORK_PER_BYTE: usize = 32;
+/// Bytes of constant data that a binary reader copies, so that rules need not touch the file.
+pub const MAX_COPIED_BYTES: usize = 256;
+/// Bytes of a location that are searched for the name of a layer.
+pub const MAX_LAYER_LOCATION_BYTES: usize = 16 << 10;

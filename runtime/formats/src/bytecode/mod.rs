@@ -1,7 +1,71 @@
-//! Reads MLIR bytecode.
+//! Reads MLIR bytecode. Attributes and types are decoded when an operator first names them, and
+//! locations only when someone asks.
 
-use crate::{Model, ReadError, ReadErrorKind, Reader};
+mod codes;
+mod cursor;
+mod decode;
+mod file;
+mod ir;
+mod properties;
+mod resources;
+mod spell;
 
-pub(crate) fn read<'a>(_: &'a [u8], _: &Reader<'_>) -> Result<Model<'a>, ReadError> {
-    Err(ReadError::new(ReadErrorKind::Unsupported, None, "this format has no reader"))
+use opfit::graph::{AttrId, Attribute, Graph};
+use opfit_schema::limits::{MAX_EXPANSION_BYTES, MAX_LAYER_LOCATION_BYTES};
+
+use crate::model::Undecoded;
+use crate::{Format, Model, ReadError, ReadErrorKind, Reader, text};
+use decode::Decoder;
+use file::File;
+use spell::Speller;
+
+/// Stands in the text of a type that only its own dialect can decode.
+pub(crate) const UNDECODED: &str = "<<undecoded ";
+
+/// What `Attribute::Encoded` holds for the properties of an operator that has no row.
+const FOREIGN_PROPERTIES: u32 = u32::MAX;
+/// What `Attribute::Encoded` holds for resources that are not constant data.
+const FOREIGN_RESOURCES: u32 = u32::MAX - 1;
+/// The first LLVM release with TOSA 1.0.
+const FIRST_RELEASE: u8 = 21;
+
+pub(crate) fn read<'a>(bytes: &'a [u8], reader: &Reader<'_>) -> Result<Model<'a>, ReadError> {
+    let (file, properties) = File::read(bytes)?;
+    let mut graph: Graph<'a> = Graph::new(bytes);
+    let has_tosa: bool = file.names.iter().any(|name| name.dialect.name == b"tosa");
+    if has_tosa && file.release().is_some_and(|release| release < FIRST_RELEASE.into()) {
+        let message: String = format!(
+            "`{}` wrote this file, so it is TOSA 0.x; export the model again with a converter \
+             for TOSA 1.0",
+            file.producer
+        );
+        graph.add_defect(None, "legacy-tosa", message);
+    } else {
+        ir::read(Decoder::new(&file, &mut graph, reader)?, properties, reader.registry)?;
+    }
+    Ok(Model { graph, format: Format::Bytecode, undecoded: Box::new(file) })
+}
+
+impl Undecoded for File<'_> {
+    fn layer(&self, graph: &Graph<'_>, location: AttrId) -> Option<String> {
+        let Attribute::Encoded(index) = graph.attribute(location) else { return None };
+        let index: usize = Some(index as usize).filter(|&index| index < self.attribute_count)?;
+        let mut spelled: String = String::new();
+        // Of a location that is too long or partly foreign, the start may still hold a name.
+        _ = Speller::new(self, graph, &mut spelled, MAX_LAYER_LOCATION_BYTES).attribute(index);
+        text::layer(spelled.as_bytes())
+    }
+
+    fn spell(&self, graph: &Graph<'_>, index: u32, out: &mut String) -> Result<(), ReadError> {
+        let message: &str = match index {
+            FOREIGN_PROPERTIES => "its properties are in bytecode that only its dialect can decode",
+            FOREIGN_RESOURCES => "the file has resources that only their owner can decode",
+            _ => {
+                let index: usize =
+                    self.ir.within(index.into(), self.attribute_count, "attribute")?;
+                return Speller::new(self, graph, out, MAX_EXPANSION_BYTES).attribute(index);
+            }
+        };
+        Err(ReadError::new(ReadErrorKind::Unsupported, None, message))
+    }
 }

@@ -1,0 +1,193 @@
+//! The primitives of MLIR bytecode: bytes, prefix varints, lists and aligned stretches.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use crate::{ReadError, ReadErrorKind};
+
+/// Fills the gap before aligned data.
+const PADDING: u8 = 0xcb;
+
+/// The unread rest of a part of the file.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cursor<'a> {
+    pub(super) rest: &'a [u8],
+    /// Where the part ends in the file.
+    end: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn new(file: &'a [u8], part: Range<usize>) -> Self {
+        Self { end: part.end, rest: file.get(part).unwrap_or_default() }
+    }
+
+    pub(super) fn offset(&self) -> usize {
+        self.end - self.rest.len()
+    }
+
+    pub(super) fn range(&self) -> Range<usize> {
+        self.offset()..self.end
+    }
+
+    #[cold]
+    pub(super) fn malformed(&self, message: impl Display) -> ReadError {
+        ReadError::new(ReadErrorKind::Malformed, Some(self.offset()), message)
+    }
+
+    #[cold]
+    pub(super) fn unsupported(&self, message: impl Display) -> ReadError {
+        ReadError::new(ReadErrorKind::Unsupported, Some(self.offset()), message)
+    }
+
+    #[cold]
+    pub(super) fn too_large(&self, message: impl Display) -> ReadError {
+        ReadError::new(ReadErrorKind::TooLarge, Some(self.offset()), message)
+    }
+
+    #[cold]
+    fn short(&self) -> ReadError {
+        self.malformed("the bytecode ends too soon: it is cut short or damaged")
+    }
+
+    /// Makes sure that nothing is left of `what`.
+    pub(super) fn finish(&self, what: &str) -> Result<(), ReadError> {
+        match self.rest.len() {
+            0 => Ok(()),
+            left => Err(self.malformed(format_args!("{what} has {left} bytes too many"))),
+        }
+    }
+
+    #[inline]
+    pub(super) fn byte(&mut self) -> Result<u8, ReadError> {
+        self.rest.split_off_first().copied().ok_or_else(|| self.short())
+    }
+
+    /// The next `len` bytes, untouched.
+    pub(super) fn take(&mut self, len: u64) -> Result<Self, ReadError> {
+        let taken = usize::try_from(len).ok().and_then(|len| self.rest.split_off(..len));
+        let rest: &'a [u8] = taken.ok_or_else(|| self.short())?;
+        Ok(Self { rest, end: self.offset() })
+    }
+
+    /// Bytes that follow their length.
+    pub(super) fn blob(&mut self) -> Result<Self, ReadError> {
+        let len: u64 = self.number()?;
+        self.take(len)
+    }
+
+    pub(super) fn until_zero(&mut self) -> Result<&'a [u8], ReadError> {
+        let len: usize = memchr::memchr(0, self.rest).ok_or_else(|| self.short())?;
+        Ok(&self.take(len as u64 + 1)?.rest[..len])
+    }
+
+    /// A varint. Its trailing zeros count the bytes after the first.
+    #[inline]
+    pub(super) fn number(&mut self) -> Result<u64, ReadError> {
+        if let Some(&word) = self.rest.first_chunk().filter(|word: &&[u8; 8]| word[0] != 0) {
+            let len: u32 = word[0].trailing_zeros() + 1;
+            self.rest = &self.rest[len as usize..];
+            return Ok(u64::from_le_bytes(word) << (64 - 8 * len) >> (64 - 7 * len));
+        }
+        self.number_by_bytes()
+    }
+
+    fn number_by_bytes(&mut self) -> Result<u64, ReadError> {
+        let first: u8 = self.byte()?;
+        let more: u32 = first.trailing_zeros();
+        let bytes: &[u8] = self.take(more.into())?.rest;
+        let high: u64 = bytes.iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte));
+        Ok(if first == 0 { high } else { (high << 8 | u64::from(first)) >> (more + 1) })
+    }
+
+    pub(super) fn signed(&mut self) -> Result<i64, ReadError> {
+        let zigzag: u64 = self.number()?;
+        Ok((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
+    }
+
+    pub(super) fn double(&mut self) -> Result<f64, ReadError> {
+        Ok(f64::from_bits(self.signed()? as u64))
+    }
+
+    /// The bits of an integer or a float that is `width` wide, 64 at most.
+    pub(super) fn bits(&mut self, width: u32) -> Result<u64, ReadError> {
+        Ok(if width <= 8 { self.byte()?.into() } else { self.signed()? as u64 })
+    }
+
+    /// A varint whose lowest bit is a flag.
+    #[inline]
+    pub(super) fn flagged(&mut self) -> Result<(u64, bool), ReadError> {
+        self.number().map(|number| (number >> 1, number & 1 != 0))
+    }
+
+    /// The length of a list whose entries take a byte or more each.
+    #[inline]
+    pub(super) fn count(&mut self) -> Result<usize, ReadError> {
+        let count: u64 = self.number()?;
+        if count <= self.rest.len() as u64 { Ok(count as usize) } else { Err(self.short()) }
+    }
+
+    pub(super) fn list<T, C: FromIterator<T>>(
+        &mut self,
+        mut entry: impl FnMut(&mut Self) -> Result<T, ReadError>,
+    ) -> Result<C, ReadError> {
+        (0..self.count()?).map(|_| entry(self)).collect()
+    }
+
+    /// `index` as a position in a table of `len` entries.
+    #[inline]
+    pub(super) fn within(&self, index: u64, len: usize, what: &str) -> Result<usize, ReadError> {
+        if index < len as u64 { Ok(index as usize) } else { Err(self.missing(index, what)) }
+    }
+
+    #[cold]
+    fn missing(&self, index: u64, what: &str) -> ReadError {
+        self.malformed(format_args!("the bytecode names {what} {index}, which it does not hold"))
+    }
+
+    #[inline]
+    pub(super) fn index(&mut self, len: usize, what: &str) -> Result<usize, ReadError> {
+        let index: u64 = self.number()?;
+        self.within(index, len, what)
+    }
+
+    pub(super) fn align(&mut self, alignment: u64) -> Result<(), ReadError> {
+        if !alignment.is_power_of_two() {
+            return Err(self.malformed(format_args!("alignment {alignment} is no power of two")));
+        }
+        let gap: Self = self.take((self.offset() as u64).wrapping_neg() & (alignment - 1))?;
+        if gap.rest.iter().any(|&byte| byte != PADDING) {
+            return Err(gap.malformed("the padding before aligned data is damaged"));
+        }
+        Ok(())
+    }
+
+    /// A section's number and its contents.
+    pub(super) fn section(&mut self) -> Result<(u8, Self), ReadError> {
+        let (head, len): (u8, u64) = (self.byte()?, self.number()?);
+        if head & 0x80 != 0 {
+            let alignment: u64 = self.number()?;
+            self.align(alignment)?;
+        }
+        Ok((head & 0x7f, self.take(len)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn varints_of_every_length_read_alike_at_the_end_and_before_it() {
+        for len in 1..=9 {
+            let value = if len == 9 { u64::MAX - 1 } else { (1 << (7 * len)) - 2 };
+            let shift = len.min(8);
+            let encoded = u128::from(value) << shift | u128::from(len < 9) << (shift - 1);
+            for spare in [0, 7] {
+                let bytes = encoded.to_le_bytes();
+                let mut cursor = Cursor::new(&bytes, 0..len + spare);
+                assert_eq!(cursor.number(), Ok(value));
+                assert_eq!(cursor.offset(), len);
+            }
+        }
+    }
+}

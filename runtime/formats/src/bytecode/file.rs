@@ -1,0 +1,237 @@
+//! A bytecode file's sections, and the tables that say where each entry of them stands.
+
+use std::borrow::Cow;
+
+use super::codes::{attribute, section, since};
+use super::cursor::Cursor;
+use crate::ReadError;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dialect<'a> {
+    pub(super) name: &'a [u8],
+    /// The version of its own encodings, if it states one.
+    pub(super) version: Option<Cursor<'a>>,
+}
+
+/// An operator's name.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Name<'a> {
+    pub(super) dialect: Dialect<'a>,
+    pub(super) name: &'a [u8],
+    /// Whether the writer knew the operator, and so gave its properties a layout of their own.
+    pub(super) registered: bool,
+}
+
+/// An attribute or a type, as it is stored.
+pub(super) enum Entry<'a> {
+    Text(&'a [u8]),
+    /// A code of the builtin dialect, and what follows it.
+    Builtin(u64, Cursor<'a>),
+    /// The same of the quant dialect.
+    Quant(u64, Cursor<'a>),
+    /// The encoding of this dialect, which only it can read.
+    Foreign(&'a [u8]),
+}
+
+#[derive(Debug)]
+pub(super) struct File<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) version: u64,
+    pub(super) producer: Cow<'a, str>,
+    pub(super) dialects: Vec<Dialect<'a>>,
+    pub(super) names: Vec<Name<'a>>,
+    pub(super) ir: Cursor<'a>,
+    /// The sizes, and the data.
+    pub(super) resources: Option<(Cursor<'a>, Cursor<'a>)>,
+    pub(super) attribute_count: usize,
+    pub(super) type_count: usize,
+    /// Where each string starts, and where the last ends.
+    strings: Vec<usize>,
+    /// Where the first entry starts and each ends, doubled, plus one if it is not text. Types
+    /// follow attributes.
+    entries: Vec<u64>,
+    /// The first entry of each run that belongs to one dialect, and that dialect.
+    runs: Vec<(usize, usize)>,
+}
+
+impl<'a> File<'a> {
+    /// The file, and its section of properties.
+    pub(super) fn read(bytes: &'a [u8]) -> Result<(Self, Option<Cursor<'a>>), ReadError> {
+        let mut all: Cursor<'a> = Cursor::new(bytes, 0..bytes.len());
+        all.take(4)?;
+        let version: u64 = all.number()?;
+        let producer: &[u8] = all.until_zero()?;
+        let producer: Cow<'a, str> = String::from_utf8_lossy(&producer[..producer.len().min(80)]);
+        if version > since::NEWEST {
+            return Err(all.unsupported(format_args!(
+                "`{producer}` wrote bytecode version {version}, and opfit reads 0 to {}",
+                since::NEWEST
+            )));
+        }
+        let mut sections: [Option<Cursor<'a>>; section::PROPERTIES as usize + 1] = [None; _];
+        while !all.rest.is_empty() {
+            let (id, contents): (u8, Cursor<'a>) = all.section()?;
+            let unknown = || contents.unsupported(format_args!("section {id} is unknown"));
+            if sections.get_mut(usize::from(id)).ok_or_else(unknown)?.replace(contents).is_some() {
+                return Err(contents.malformed(format_args!("section {id} comes twice")));
+            }
+        }
+        let need = |id: u8| {
+            let lacks = format_args!("the bytecode lacks section {id}: it is cut short or damaged");
+            sections[usize::from(id)].ok_or_else(|| all.malformed(lacks))
+        };
+        let resources = match (need(section::RESOURCE_SIZES), need(section::RESOURCES)) {
+            (Err(_), Err(_)) => None,
+            (sizes, data) => Some((sizes?, data?)),
+        };
+        let properties = (version >= since::PROPERTIES).then(|| need(section::PROPERTIES));
+        let mut file: Self = Self {
+            bytes,
+            version,
+            producer,
+            dialects: Vec::new(),
+            names: Vec::new(),
+            ir: need(section::IR)?,
+            resources,
+            attribute_count: 0,
+            type_count: 0,
+            strings: list_strings(need(section::STRINGS)?)?,
+            entries: Vec::new(),
+            runs: Vec::new(),
+        };
+        file.list_dialects(need(section::DIALECTS)?)?;
+        file.list_entries(need(section::ENTRY_SIZES)?, need(section::ENTRIES)?)?;
+        Ok((file, properties.transpose()?))
+    }
+
+    /// The LLVM release that the producer names, if it names one.
+    pub(super) fn release(&self) -> Option<u32> {
+        self.producer.strip_prefix("MLIR")?.split('.').next()?.parse().ok()
+    }
+
+    /// A name whose lowest bit is a flag from version `flagged_since` on.
+    fn name(
+        &self,
+        from: &mut Cursor<'a>,
+        flagged_since: u64,
+    ) -> Result<(&'a [u8], bool), ReadError> {
+        let (index, flag): (u64, bool) =
+            if self.version >= flagged_since { from.flagged()? } else { (from.number()?, false) };
+        Ok((self.string_at(from, index)?.rest, flag))
+    }
+
+    fn list_dialects(&mut self, mut from: Cursor<'a>) -> Result<(), ReadError> {
+        self.dialects = from.list(|from| {
+            let (name, versioned): (&[u8], bool) = self.name(from, since::DIALECT_VERSIONS)?;
+            match versioned.then(|| from.section()).transpose()? {
+                None => Ok(Dialect { name, version: None }),
+                Some((section::DIALECT_VERSION, data)) => Ok(Dialect { name, version: Some(data) }),
+                Some((_, data)) => Err(data.malformed("a dialect's version is missing")),
+            }
+        })?;
+        if self.version >= since::OPTIONAL_ARGUMENT_LOCATIONS {
+            // How many names follow.
+            from.count()?;
+        }
+        while !from.rest.is_empty() {
+            let dialect: Dialect<'a> = self.dialects[from.index(self.dialects.len(), "dialect")?];
+            for _ in 0..from.count()? {
+                let (name, registered): (&[u8], bool) = self.name(&mut from, since::PROPERTIES)?;
+                self.names.push(Name { dialect, name, registered });
+            }
+        }
+        Ok(())
+    }
+
+    fn list_entries(&mut self, mut sizes: Cursor<'a>, data: Cursor<'a>) -> Result<(), ReadError> {
+        (self.attribute_count, self.type_count) = (sizes.count()?, sizes.count()?);
+        let total: usize = self.attribute_count + self.type_count;
+        if total >= i32::MAX as usize {
+            return Err(sizes.too_large("the bytecode holds over two billion attributes"));
+        }
+        let mut end: u64 = data.offset() as u64;
+        self.entries.reserve(total + 1);
+        self.entries.push(end << 1);
+        while !sizes.rest.is_empty() {
+            self.runs.push((self.entries.len() - 1, sizes.index(self.dialects.len(), "dialect")?));
+            for _ in 0..sizes.count()? {
+                let (size, native): (u64, bool) = sizes.flagged()?;
+                end += size;
+                if end > data.range().end as u64 {
+                    return Err(sizes.malformed("an attribute or type lies outside its section"));
+                }
+                self.entries.push(end << 1 | u64::from(native));
+            }
+        }
+        if self.entries.len() != total + 1 {
+            return Err(sizes.malformed("the count of attributes and types is wrong"));
+        }
+        Ok(())
+    }
+
+    fn string_at(&self, from: &Cursor<'a>, index: u64) -> Result<Cursor<'a>, ReadError> {
+        let index: usize = from.within(index, self.strings.len() - 1, "string")?;
+        Ok(Cursor::new(self.bytes, self.strings[index]..self.strings[index + 1] - 1))
+    }
+
+    /// The string that `from` names next.
+    pub(super) fn string(&self, from: &mut Cursor<'a>) -> Result<Cursor<'a>, ReadError> {
+        let index: u64 = from.number()?;
+        self.string_at(from, index)
+    }
+
+    /// The text of the string attribute that `from` names next.
+    pub(super) fn string_attribute(&self, from: &mut Cursor<'a>) -> Result<Cursor<'a>, ReadError> {
+        match self.entry(self.attribute_index(from)?)? {
+            Entry::Builtin(attribute::STRING | attribute::TYPED_STRING, mut data) => {
+                self.string(&mut data)
+            }
+            _ => Err(from.malformed("a name is not a string")),
+        }
+    }
+
+    /// The position among the entries of the attribute that `from` names next.
+    #[inline]
+    pub(super) fn attribute_index(&self, from: &mut Cursor<'a>) -> Result<usize, ReadError> {
+        from.index(self.attribute_count, "attribute")
+    }
+
+    /// The position among the entries of the type that `from` names next.
+    #[inline]
+    pub(super) fn type_index(&self, from: &mut Cursor<'a>) -> Result<usize, ReadError> {
+        Ok(self.attribute_count + from.index(self.type_count, "type")?)
+    }
+
+    #[inline]
+    pub(super) fn stored(&self, index: usize) -> Cursor<'a> {
+        let bound = |index: usize| (self.entries[index] >> 1) as usize;
+        Cursor::new(self.bytes, bound(index)..bound(index + 1))
+    }
+
+    pub(super) fn entry(&self, index: usize) -> Result<Entry<'a>, ReadError> {
+        let mut data: Cursor<'a> = self.stored(index);
+        if self.entries[index + 1] & 1 == 0 {
+            return data.until_zero().map(Entry::Text);
+        }
+        let run: usize = self.runs.partition_point(|run| run.0 <= index) - 1;
+        Ok(match self.dialects[self.runs[run].1].name {
+            b"builtin" => Entry::Builtin(data.number()?, data),
+            b"quant" => Entry::Quant(data.number()?, data),
+            dialect => Entry::Foreign(dialect),
+        })
+    }
+}
+
+/// The sizes come last first, and each counts a closing zero.
+fn list_strings(mut from: Cursor<'_>) -> Result<Vec<usize>, ReadError> {
+    let mut starts: Vec<usize> = vec![from.range().end; from.count()? + 1];
+    for index in (1..starts.len()).rev() {
+        let size: Option<usize> = from.number()?.try_into().ok().filter(|&size| size > 0);
+        let start: Option<usize> = size.and_then(|size| starts[index].checked_sub(size));
+        starts[index - 1] = start.ok_or_else(|| from.malformed("a string's size is wrong"))?;
+    }
+    if starts[0] != from.offset() {
+        return Err(from.malformed("the strings do not fill their section"));
+    }
+    Ok(starts)
+}

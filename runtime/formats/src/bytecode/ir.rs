@@ -1,0 +1,308 @@
+//! The IR section: operators, regions and blocks, and the numbers by which they name values.
+
+use hashbrown::HashMap;
+use opfit::graph::{AttrId, BlockId, NewOp, OpId, RegionId, Type, TypeId, ValueId};
+use opfit::ops::{OperationRegistry, Trait};
+use opfit_schema::limits::{MAX_REGION_DEPTH, MAX_RESULTS};
+use opfit_schema::tosa::Op;
+
+use super::codes::{has, section, since};
+use super::cursor::Cursor;
+use super::decode::Decoder;
+use super::properties::{Properties, Stored, with_foreign_resources};
+use crate::ReadError;
+
+#[derive(Clone, Copy)]
+enum Slot {
+    Empty,
+    /// Used before its definition.
+    StandIn(ValueId),
+    Defined(ValueId),
+}
+
+/// The region that is being read.
+struct Region {
+    blocks: Vec<BlockId>,
+    /// Where its values start in [`Ir::values`], and the next to be defined.
+    first_value: usize,
+    next_value: usize,
+    /// Whether we know that its values must be defined before they are used.
+    ordered: bool,
+}
+
+struct Ir<'d, 'a> {
+    decoder: Decoder<'d, 'a>,
+    properties: Properties<'a>,
+    regions: Vec<Region>,
+    /// The values of all open regions, and where those of the innermost isolated one start.
+    values: Vec<Slot>,
+    scope: usize,
+    /// Stacks that the operators of all open regions share.
+    operands: Vec<ValueId>,
+    results: Vec<TypeId>,
+    stand_ins: HashMap<ValueId, ValueId>,
+    early_users: Vec<OpId>,
+    ops_read: u64,
+}
+
+/// How an operator uses a value that is not defined yet.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+enum Early {
+    Not,
+    Legally,
+    Wrongly,
+}
+
+pub(super) fn read<'a>(
+    mut decoder: Decoder<'_, 'a>,
+    properties: Option<Cursor<'a>>,
+    registry: &OperationRegistry,
+) -> Result<(), ReadError> {
+    let mut from: Cursor<'a> = decoder.file.ir;
+    let mut ir: Ir<'_, 'a> = Ir {
+        properties: Properties::new(&mut decoder, properties, registry)?,
+        decoder,
+        regions: Vec::new(),
+        values: Vec::new(),
+        scope: 0,
+        operands: Vec::new(),
+        results: Vec::new(),
+        stand_ins: HashMap::new(),
+        early_users: Vec::new(),
+        ops_read: 0,
+    };
+    ir.read_block(&mut from, None)?;
+    from.finish("the section of operators")?;
+    for op in ir.early_users {
+        for operand in ir.decoder.graph.operands_mut(op) {
+            *operand = *ir.stand_ins.get(operand).unwrap_or(operand);
+        }
+    }
+    Ok(())
+}
+
+/// The length of a list of operands, results or arguments.
+#[inline]
+fn value_count(from: &mut Cursor<'_>) -> Result<usize, ReadError> {
+    match from.count()? {
+        count @ ..=MAX_RESULTS => Ok(count),
+        _ => Err(from.too_large(format_args!("a list has more than {MAX_RESULTS} values"))),
+    }
+}
+
+/// The order of a value's uses means nothing to a model, and text does not keep it.
+fn skip_use_list_orders(from: &mut Cursor<'_>, values: usize) -> Result<(), ReadError> {
+    for _ in 0..if values > 1 { from.count()? } else { 1 } {
+        if values > 1 {
+            from.index(values, "value")?;
+        }
+        for _ in 0..from.flagged()?.0 {
+            from.number()?;
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Ir<'_, 'a> {
+    fn read_block(
+        &mut self,
+        from: &mut Cursor<'a>,
+        block: Option<BlockId>,
+    ) -> Result<(), ReadError> {
+        let (ops, has_arguments): (u64, bool) = from.flagged()?;
+        if has_arguments {
+            let block = block.ok_or_else(|| from.malformed("the outermost block has arguments"))?;
+            self.read_arguments(from, block)?;
+        }
+        (0..ops).try_for_each(|_| self.read_op(from, block))
+    }
+
+    fn read_arguments(&mut self, from: &mut Cursor<'a>, block: BlockId) -> Result<(), ReadError> {
+        let (count, file) = (value_count(from)?, self.decoder.file);
+        for position in 0..count as u64 {
+            let (ty, located): (u64, bool) = match file.version {
+                since::OPTIONAL_ARGUMENT_LOCATIONS.. => from.flagged()?,
+                _ => (from.number()?, true),
+            };
+            let ty: usize = file.attribute_count + from.within(ty, file.type_count, "type")?;
+            let ty: TypeId = self.decoder.type_at(ty)?;
+            let location = if located { self.decoder.next_location(from)? } else { None };
+            let value: ValueId = self.decoder.graph.add_argument(block, ty, location, position);
+            self.define(from, value)?;
+        }
+        if file.version >= since::USE_LIST_ORDERS && from.byte()? != 0 {
+            skip_use_list_orders(from, count)?;
+        }
+        Ok(())
+    }
+
+    fn read_op(&mut self, from: &mut Cursor<'a>, block: Option<BlockId>) -> Result<(), ReadError> {
+        let kind: usize = from.index(self.properties.kinds.len(), "operator name")?;
+        let mask: u8 = from.byte()?;
+        if mask & has::UNKNOWN != 0 {
+            return Err(from.unsupported("an operator has a part that opfit does not know"));
+        }
+        let has = |part: u8| mask & part != 0;
+        let location: Option<AttrId> = self.decoder.next_location(from)?;
+        let mut stored: Stored = Stored { kind, dictionary: None, properties: None };
+        if has(has::DICTIONARY) {
+            stored.dictionary = Some(self.decoder.file.attribute_index(from)?);
+        }
+        if has(has::PROPERTIES) {
+            stored.properties = Some(from.index(self.properties.len(), "entry of properties")?);
+        }
+        let (first_result, first_operand) = (self.results.len(), self.operands.len());
+        for _ in 0..if has(has::RESULTS) { value_count(from)? } else { 0 } {
+            self.results.push(self.decoder.next_type(from)?);
+        }
+        let mut early: Early = Early::Not;
+        for _ in 0..if has(has::OPERANDS) { value_count(from)? } else { 0 } {
+            let slot: usize = self.scope + from.index(self.values.len() - self.scope, "value")?;
+            let value: ValueId = match self.values[slot] {
+                Slot::Defined(value) => value,
+                _ => self.stand_in(slot, &mut early),
+            };
+            self.operands.push(value);
+        }
+        let mut successors: Vec<BlockId> = Vec::new();
+        if has(has::SUCCESSORS) {
+            let blocks: &[BlockId] = self.regions.last().map_or(&[], |region| &region.blocks);
+            successors = from.list(|from| Ok(blocks[from.index(blocks.len(), "block")?]))?;
+        }
+        if has(has::USE_LIST_ORDERS) {
+            skip_use_list_orders(from, self.results.len() - first_result)?;
+        }
+
+        let mut new: NewOp<'_> = NewOp::new(self.properties.kinds[kind].id);
+        (new.location, new.position, new.successors) = (location, self.ops_read, &successors);
+        self.ops_read += 1;
+        let legacy: bool =
+            self.properties.is_legacy(stored, self.operands.len() - first_operand)?;
+        if has(has::DICTIONARY | has::PROPERTIES) && !legacy {
+            new.attributes = self.properties.attributes(&mut self.decoder, stored)?;
+        }
+        if block.is_none() && self.decoder.has_foreign_resources {
+            new.attributes = with_foreign_resources(self.decoder.graph, new.attributes);
+        }
+        let mut regions: Vec<RegionId> = Vec::new();
+        if has(has::REGIONS) {
+            regions = self.read_regions(from, self.properties.kinds[kind].row)?;
+        }
+        new.regions = &regions;
+        (new.operands, new.results) =
+            (&self.operands[first_operand..], &self.results[first_result..]);
+        let op: OpId = self.decoder.graph.add_op(block, new);
+        self.operands.truncate(first_operand);
+        self.results.truncate(first_result);
+        if legacy || early != Early::Not {
+            self.note_faults(op, legacy, early);
+        }
+        self.decoder.graph.results(op).try_for_each(|value| self.define(from, value))
+    }
+
+    #[cold]
+    fn note_faults(&mut self, op: OpId, legacy: bool, early: Early) {
+        self.early_users.push(op);
+        if legacy {
+            let message: &str = "this operator has the form of TOSA 0.x; export the model again \
+                                 with a converter for TOSA 1.0";
+            self.decoder.graph.add_defect(Some(op), "legacy-tosa", message.into());
+        } else if early == Early::Wrongly {
+            let message: &str = "it uses a value before its definition";
+            self.decoder.graph.add_defect(Some(op), "malformed-operator", message.into());
+        }
+    }
+
+    #[cold]
+    fn stand_in(&mut self, slot: usize, early: &mut Early) -> ValueId {
+        let owner: usize = self.regions.partition_point(|region| region.first_value <= slot) - 1;
+        let how: Early = if self.regions[owner].ordered { Early::Wrongly } else { Early::Legally };
+        *early = how.max(*early);
+        if let Slot::StandIn(value) = self.values[slot] {
+            return value;
+        }
+        let ty: TypeId = self.decoder.graph.intern_type(Type::Index);
+        let value: ValueId = self.decoder.graph.add_value(ty);
+        self.values[slot] = Slot::StandIn(value);
+        value
+    }
+
+    /// Gives `value` the next number of the innermost region.
+    #[inline]
+    fn define(&mut self, from: &Cursor<'a>, value: ValueId) -> Result<(), ReadError> {
+        // Nothing can name the results of an outermost operator.
+        let Some(region) = self.regions.last_mut() else { return Ok(()) };
+        let Some(slot) = self.values.get_mut(region.next_value) else {
+            return Err(from.malformed("a region defines more values than it says"));
+        };
+        region.next_value += 1;
+        if let Slot::StandIn(stand_in) = std::mem::replace(slot, Slot::Defined(value)) {
+            self.stand_ins.insert(stand_in, value);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn read_regions(
+        &mut self,
+        from: &mut Cursor<'a>,
+        row: Option<&Op>,
+    ) -> Result<Vec<RegionId>, ReadError> {
+        let (count, isolated): (u64, bool) = from.flagged()?;
+        if self.regions.len() >= MAX_REGION_DEPTH {
+            return Err(
+                from.too_large(format_args!("regions nest more than {MAX_REGION_DEPTH} deep"))
+            );
+        }
+        let mut nested: Option<Cursor<'a>> = None;
+        if isolated && count > 0 && self.decoder.file.version >= since::NESTED_SECTIONS {
+            let (section::IR, contents) = from.section()? else {
+                return Err(from.malformed("an operator's regions are in no section of operators"));
+            };
+            nested = Some(contents);
+        }
+        let outer_scope: usize = self.scope;
+        if isolated {
+            self.scope = self.values.len();
+        }
+        let ordered: bool = row.is_some_and(|row| !row.traits.has(Trait::Module));
+        let mut regions: Vec<RegionId> = Vec::new();
+        for _ in 0..count {
+            let blocks: Vec<BlockId> =
+                self.read_region(nested.as_mut().unwrap_or(from), ordered)?;
+            regions.push(self.decoder.graph.add_region(blocks));
+        }
+        self.scope = outer_scope;
+        nested.unwrap_or_default().finish("an operator's section")?;
+        Ok(regions)
+    }
+
+    fn read_region(
+        &mut self,
+        from: &mut Cursor<'a>,
+        ordered: bool,
+    ) -> Result<Vec<BlockId>, ReadError> {
+        let count: usize = from.count()?;
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let (first_value, values): (usize, usize) = (self.values.len(), from.count()?);
+        self.decoder.spend(count.saturating_add(values).saturating_mul(16))?;
+        self.values.resize(first_value + values, Slot::Empty);
+        let blocks: Vec<BlockId> = (0..count).map(|_| self.decoder.graph.add_block()).collect();
+        self.regions.push(Region {
+            blocks: blocks.clone(),
+            first_value,
+            next_value: first_value,
+            ordered: ordered && count == 1,
+        });
+        for &block in &blocks {
+            self.read_block(from, Some(block))?;
+        }
+        if self.regions.pop().is_some_and(|region| region.next_value != self.values.len()) {
+            return Err(from.malformed("a region defines fewer values than it says"));
+        }
+        self.values.truncate(first_value);
+        Ok(blocks)
+    }
+}

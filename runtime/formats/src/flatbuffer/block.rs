@@ -1,0 +1,323 @@
+//! Turns a block, whose operators name their tensors and come in any order, into values and uses.
+
+use std::ops::Range;
+
+use opfit::graph::{AttrId, BlockId, NamedAttribute, NewOp, OpId, RegionId, TypeId, ValueId};
+use opfit::ops::Trait;
+use opfit_schema::limits::MAX_RESULTS;
+use opfit_schema::tosa::Op;
+use opfit_tables::TOSA;
+use smallvec::SmallVec;
+
+use super::header::Body;
+use super::location;
+use super::module::{Builder, IMPLIED};
+use super::slots::{block, operator};
+use super::tensors::{Data, Role, Tensor, Tensors, quoted};
+use super::wire::Table;
+use crate::{ReadError, ReadErrorKind};
+
+/// What has been found out about the operator that is being built.
+#[derive(Default)]
+pub(super) struct Parts {
+    pub(super) operands: SmallVec<[ValueId; 8]>,
+    pub(super) attributes: SmallVec<[NamedAttribute; 6]>,
+    pub(super) regions: SmallVec<[RegionId; 2]>,
+    /// The first fault, with its code.
+    fault: Option<(&'static str, String)>,
+}
+
+impl Parts {
+    pub(super) fn malformed(&mut self, message: String) {
+        self.fault.get_or_insert(("malformed-operator", message));
+    }
+
+    fn undeclared(&mut self, name: &[u8]) {
+        let message: String = format!("tensor {} is not declared in its block", quoted(name));
+        self.fault.get_or_insert(("undeclared-tensor", message));
+    }
+}
+
+#[derive(Clone)]
+struct Operator<'b> {
+    table: Table<'b>,
+    /// In [`Scope::uses`]. Those that have been seen to are taken off the front of `waits_for`.
+    inputs: Range<u32>,
+    outputs: Range<u32>,
+    waits_for: Range<u32>,
+    started: bool,
+}
+
+/// The block that is being built.
+struct Scope<'b> {
+    block: BlockId,
+    region: usize,
+    tensors: Tensors,
+    operators: Vec<Operator<'b>>,
+    /// Positions in `tensors`.
+    uses: Vec<u32>,
+}
+
+impl Scope<'_> {
+    fn tensor(&mut self, used: u32) -> &mut Tensor {
+        &mut self.tensors.all[self.uses[used as usize] as usize]
+    }
+}
+
+/// The operator that reads a variable, or the one that writes it.
+fn variable_row(reads: bool) -> Option<&'static Op> {
+    let mut rows = TOSA.ops.iter();
+    rows.find(|row| row.traits.has(Trait::UsesVariable) && row.operands.is_empty() == reads)
+}
+
+impl<'b> Builder<'b, '_, '_> {
+    /// Builds a block; `again` if another operator has named it before.
+    pub(super) fn build_block(
+        &mut self,
+        body: Body<'b>,
+        again: bool,
+        terminator: &'static str,
+    ) -> Result<BlockId, ReadError> {
+        let mut end: Box<Parts> = Box::default();
+        let mut scope: Box<Scope<'b>> = self.open_scope(body, &mut end)?;
+        // Each operator comes after those that write its inputs, and else keeps its place.
+        let mut stack: Vec<u32> = Vec::new();
+        for first in 0..scope.operators.len() as u32 {
+            let mut next: Option<u32> = Some(first);
+            loop {
+                if let Some(index) = next.filter(|&at| !scope.operators[at as usize].started) {
+                    scope.operators[index as usize].started = true;
+                    stack.push(index);
+                }
+                let Some(&index) = stack.last() else { break };
+                let waiting: Option<u32> = scope.operators[index as usize].waits_for.next();
+                next = waiting.and_then(|used| scope.tensor(used).writer);
+                if waiting.is_none() {
+                    stack.pop();
+                    let position = if again { IMPLIED } else { body.first_op + u64::from(index) };
+                    self.build_operator(&mut scope, index, position)?;
+                }
+            }
+        }
+        for used in self.resolve(&mut scope, body.table, block::OUTPUTS)? {
+            self.add_operand(&mut scope, used, &mut end);
+        }
+        let new: NewOp<'_> = self.implied(terminator);
+        self.finish(scope.block, new, *end);
+        Ok(scope.block)
+    }
+
+    /// Reads a block's tensors and arguments, and finds out who writes what. Faults of the block
+    /// itself go to `end`, its terminator.
+    fn open_scope(&mut self, body: Body<'b>, end: &mut Parts) -> Result<Box<Scope<'b>>, ReadError> {
+        let mut scope: Box<Scope<'b>> = Box::new(Scope {
+            block: self.graph.add_block(),
+            region: body.region,
+            tensors: self.read_tensors(body.table)?,
+            operators: Vec::new(),
+            uses: Vec::new(),
+        });
+        for (index, used) in (0..).zip(self.resolve(&mut scope, body.table, block::INPUTS)?) {
+            let value: ValueId =
+                self.graph.add_argument(scope.block, scope.tensor(used).ty, None, index);
+            let tensor: &mut Tensor = scope.tensor(used);
+            self.graph.name_value(value, tensor.name);
+            tensor.value.get_or_insert(value);
+            if tensor.role == Role::Undeclared {
+                end.undeclared(self.graph.bytes(tensor.name));
+            }
+        }
+        for (index, table) in (0..).zip(body.table.tables(block::OPERATORS)?) {
+            let table: Table<'b> = table?;
+            let inputs: Range<u32> = self.resolve(&mut scope, table, operator::INPUTS)?;
+            let outputs: Range<u32> = self.resolve(&mut scope, table, operator::OUTPUTS)?;
+            for used in outputs.clone() {
+                let tensor: &mut Tensor = scope.tensor(used);
+                if tensor.value.is_none() && !matches!(tensor.role, Role::Variable(_)) {
+                    tensor.writer.get_or_insert(index);
+                }
+            }
+            let waits_for: Range<u32> = inputs.clone();
+            scope.operators.push(Operator { table, inputs, outputs, waits_for, started: false });
+        }
+        Ok(scope)
+    }
+
+    /// Looks up a list of names, and gives its place in [`Scope::uses`].
+    fn resolve(
+        &mut self,
+        scope: &mut Scope<'b>,
+        table: Table<'b>,
+        slot: usize,
+    ) -> Result<Range<u32>, ReadError> {
+        let start: usize = scope.uses.len();
+        for name in table.strings(slot)? {
+            scope.uses.push(scope.tensors.intern(self.graph, name?, self.unknown) as u32);
+        }
+        if scope.uses.len() - start > MAX_RESULTS {
+            let message: String = format!("a list names more than {MAX_RESULTS} tensors");
+            return Err(ReadError::new(ReadErrorKind::TooLarge, Some(table.at), message));
+        }
+        Ok(start as u32..scope.uses.len() as u32)
+    }
+
+    fn build_operator(
+        &mut self,
+        scope: &mut Scope<'b>,
+        index: u32,
+        position: u64,
+    ) -> Result<(), ReadError> {
+        let Operator { table, mut inputs, mut outputs, .. } =
+            scope.operators[index as usize].clone();
+        let opcode: u32 = table.word(operator::OPCODE)?;
+        let tag: u32 = table.byte(operator::ATTRIBUTE_TAG)?.into();
+        let mut parts: Parts = Parts::default();
+        let row: Option<&'static Op> = self.choose_row(opcode, tag, &mut parts);
+        let has = |wanted: Trait| row.is_some_and(|row| row.traits.has(wanted));
+        let mut own: Option<AttrId> = None;
+        if has(Trait::UsesVariable) || has(Trait::DeclaresVariable) {
+            let reads: bool = row.is_some_and(|row| !row.results.is_empty());
+            let used: Option<u32> = if reads { inputs.next() } else { outputs.next() };
+            match used.or_else(|| inputs.next()).map(|used| scope.tensor(used).role) {
+                Some(Role::Variable(name)) => own = Some(name),
+                _ => parts.malformed("it names no tensor that is a variable".into()),
+            }
+        } else if has(Trait::Constant) && !outputs.is_empty() {
+            own = self.constant(*scope.tensor(outputs.start), &mut parts);
+        }
+        let fields: Option<Table<'b>> = table.table(operator::ATTRIBUTE)?;
+        let location: Option<AttrId> = location::of(table, self.graph)?;
+        if let Some(name) = own.filter(|_| has(Trait::DeclaresVariable)) {
+            self.place_declaration(name, position);
+            return Ok(());
+        }
+        if let (Some(value), Some(first)) = (own, row.and_then(|row| row.attributes.first())) {
+            parts.attributes.push(self.named(first.name, value));
+        }
+        for used in inputs {
+            self.add_operand(scope, used, &mut parts);
+        }
+        if let Some(row) = row {
+            self.read_fields(row, fields.filter(|_| tag == opcode), scope.region, &mut parts)?;
+        }
+        let mut new: NewOp<'_> = self.implied(row.map_or("tosa.unknown", |row| row.name));
+        (new.position, new.location) = (position, location);
+        self.define(scope, index, outputs, new, parts);
+        Ok(())
+    }
+
+    fn choose_row(&self, opcode: u32, tag: u32, parts: &mut Parts) -> Option<&'static Op> {
+        let Some(row) = self.row(opcode) else {
+            parts.malformed(format!("its opcode, {opcode}, is not one of TOSA's"));
+            return None;
+        };
+        if tag == opcode || tag == 0 {
+            return Some(row);
+        }
+        // Arm's writers store a variable's reads and writes as IDENTITY with their attribute.
+        let plain: bool = row.attributes.is_empty() && row.operands.len() == 1;
+        let copies: bool = plain && !row.traits.has(Trait::Elementwise);
+        let tagged = self.row(tag).filter(|row| copies && row.traits.has(Trait::UsesVariable));
+        if tagged.is_none() {
+            parts.malformed("it has the attributes of another operator".into());
+        }
+        tagged.or(Some(row))
+    }
+
+    fn constant(&self, output: Tensor, parts: &mut Parts) -> Option<AttrId> {
+        let what: &str = match output.data {
+            Data::Elements(value) => return Some(value),
+            _ if output.role == Role::Undeclared => return None,
+            Data::Absent => "has no data",
+            Data::Unfit => "has data that does not fill its type",
+        };
+        parts.malformed(format!("constant {} {what}", quoted(self.graph.bytes(output.name))));
+        None
+    }
+
+    fn add_operand(&mut self, scope: &mut Scope<'b>, used: u32, parts: &mut Parts) {
+        let Tensor { name, ty, role, writer, value, .. } = *scope.tensor(used);
+        let text: &[u8] = self.graph.bytes(name);
+        match (role, value, writer) {
+            (Role::Variable(variable), ..) => {
+                let read: Option<OpId> = self.use_variable(scope.block, variable, &[], &[ty]);
+                parts.operands.extend(read.into_iter().flat_map(|op| self.graph.results(op)));
+                return;
+            }
+            (Role::Undeclared, ..) => parts.undeclared(text),
+            (_, Some(_), _) => {}
+            (_, None, Some(_)) => {
+                parts.malformed(format!("tensor {} depends on itself", quoted(text)));
+            }
+            (_, None, None) => parts.malformed(format!("nothing writes tensor {}", quoted(text))),
+        }
+        parts.operands.push(value.unwrap_or_else(|| {
+            let stand_in: ValueId = self.graph.add_value(ty);
+            self.graph.name_value(stand_in, name);
+            stand_in
+        }));
+    }
+
+    /// Adds the read or write that is implied when any other operator names a variable.
+    fn use_variable(
+        &mut self,
+        block: BlockId,
+        variable: AttrId,
+        operands: &[ValueId],
+        results: &[TypeId],
+    ) -> Option<OpId> {
+        let row: &Op = variable_row(operands.is_empty())?;
+        let name: NamedAttribute = self.named(row.attributes.first()?.name, variable);
+        let mut new: NewOp<'_> = self.implied(row.name);
+        (new.operands, new.results) = (operands, results);
+        new.attributes = self.graph.add_dictionary(&[name]);
+        Some(self.graph.add_op(Some(block), new))
+    }
+
+    /// Adds the operator at `index`, and gives its outputs their values.
+    fn define(
+        &mut self,
+        scope: &mut Scope<'b>,
+        index: u32,
+        outputs: Range<u32>,
+        new: NewOp<'_>,
+        mut parts: Parts,
+    ) {
+        let mut results: SmallVec<[TypeId; 4]> = SmallVec::new();
+        for used in outputs.clone() {
+            let tensor: &mut Tensor = scope.tensor(used);
+            results.push(tensor.ty);
+            let name: &[u8] = self.graph.bytes(tensor.name);
+            match tensor.role {
+                Role::Undeclared => parts.undeclared(name),
+                // Taking the writer also catches one operator that names an output twice.
+                Role::Plain if tensor.writer.take_if(|writer| *writer == index).is_none() => {
+                    parts.malformed(format!("tensor {} is written twice", quoted(name)));
+                }
+                _ => {}
+            }
+        }
+        let mut new: NewOp<'_> = new;
+        new.results = &results;
+        let op: OpId = self.finish(scope.block, new, parts);
+        for (used, value) in outputs.zip(self.graph.results(op)) {
+            let tensor: &mut Tensor = scope.tensor(used);
+            self.graph.name_value(value, tensor.name);
+            tensor.value.get_or_insert(value);
+            if let Role::Variable(variable) = tensor.role {
+                self.use_variable(scope.block, variable, &[value], &[]);
+            }
+        }
+    }
+
+    fn finish(&mut self, block: BlockId, new: NewOp<'_>, parts: Parts) -> OpId {
+        let mut new: NewOp<'_> = new;
+        (new.operands, new.regions) = (&parts.operands, &parts.regions);
+        new.attributes = self.graph.add_dictionary(&parts.attributes);
+        let op: OpId = self.graph.add_op(Some(block), new);
+        if let Some((code, message)) = parts.fault {
+            self.graph.add_defect(Some(op), code, message);
+        }
+        op
+    }
+}

@@ -1,0 +1,270 @@
+//! The tensors and shapes that a block declares: their names, types and data.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+use opfit::graph::{
+    AttrId, Attribute, Blob, Elements, Encoding, Graph, Number, Scalar, Shape, Signedness, Type,
+    TypeId, ValueId,
+};
+use opfit_schema::limits::{MAX_COPIED_BYTES, MAX_RANK};
+use opfit_schema::tosa::ElementClass;
+use opfit_tables::TOSA;
+
+use super::module::Builder;
+use super::slots::{block, shape, tensor};
+use super::wire::{Bytes, Table, outside};
+use crate::literal::push_double;
+use crate::{ReadError, ReadErrorKind};
+
+/// A tensor or a shape.
+#[derive(Clone, Copy)]
+pub(super) struct Tensor {
+    pub(super) name: Blob,
+    pub(super) ty: TypeId,
+    pub(super) data: Data,
+    pub(super) role: Role,
+    /// The first operator that writes it.
+    pub(super) writer: Option<u32>,
+    pub(super) value: Option<ValueId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Plain,
+    /// A variable, with the attribute that names it.
+    Variable(AttrId),
+    /// A name that the block uses and does not declare.
+    Undeclared,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Data {
+    Absent,
+    /// Too short for its type, or of a type that cannot have any.
+    Unfit,
+    Elements(AttrId),
+}
+
+/// A block's tensors, by name. Names are copied, so that a look-up touches none of the pages
+/// between the weights.
+#[derive(Default)]
+pub(super) struct Tensors {
+    pub(super) all: Vec<Tensor>,
+    index: HashTable<(u32, u32)>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Tensors {
+    /// The position of the tensor called `name`; it is added as undeclared if there is none.
+    pub(super) fn intern(&mut self, graph: &mut Graph<'_>, name: &[u8], unknown: TypeId) -> usize {
+        let hash: u32 = self.hasher.hash_one(name) as u32;
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let same = |&(_, at): &(u32, u32)| graph.bytes(self.all[at as usize].name) == name;
+        if let Some(&(_, at)) = self.index.find(spread(hash), same) {
+            return at as usize;
+        }
+        self.index.insert_unique(spread(hash), (hash, self.all.len() as u32), |at| spread(at.0));
+        self.all.push(Tensor {
+            name: graph.copy(name),
+            ty: unknown,
+            data: Data::Absent,
+            role: Role::Undeclared,
+            writer: None,
+            value: None,
+        });
+        self.all.len() - 1
+    }
+}
+
+/// A tensor's name in quotes, for a message.
+pub(super) fn quoted(name: &[u8]) -> String {
+    format!("`{}`", String::from_utf8_lossy(&name[..name.len().min(200)]))
+}
+
+fn check_rank(rank: usize, table: Table<'_>) -> Result<(), ReadError> {
+    if rank <= MAX_RANK {
+        return Ok(());
+    }
+    let message: String = format!("a type has {rank} dimensions, and opfit reads {MAX_RANK}");
+    Err(ReadError::new(ReadErrorKind::TooLarge, Some(table.at), message))
+}
+
+impl<'b> Builder<'b, '_, '_> {
+    pub(super) fn read_tensors(&mut self, body: Table<'b>) -> Result<Tensors, ReadError> {
+        let mut tensors: Tensors = Tensors::default();
+        for table in body.tables(block::TENSORS)? {
+            let table: Table<'b> = table?;
+            self.trail.visit(table.at);
+            let name: &[u8] = table.string(tensor::NAME)?.data;
+            let (ty, data): (TypeId, Data) = self.read_tensor(table)?;
+            let variable_name: &[u8] = table.string(tensor::VARIABLE_NAME)?.data;
+            let role: Role = if table.byte(tensor::VARIABLE)? == 0 {
+                Role::Plain
+            } else {
+                let name: &[u8] = if variable_name.is_empty() { name } else { variable_name };
+                Role::Variable(self.declare_variable(name, ty, data))
+            };
+            self.declare(&mut tensors, name, ty, data, role);
+        }
+        for table in body.tables(block::SHAPES)? {
+            let table: Table<'b> = table?;
+            let rank: u32 = table.word(shape::RANK)?;
+            check_rank(rank as usize, table)?;
+            let entries: TypeId = self.indices_type(rank as usize);
+            let data: Data = self.elements(entries, table.bytes(shape::DATA)?)?;
+            let ty: TypeId = self.graph.intern_type(Type::Shape(rank));
+            self.declare(&mut tensors, table.string(shape::NAME)?.data, ty, data, Role::Plain);
+        }
+        Ok(tensors)
+    }
+
+    fn declare(&mut self, tensors: &mut Tensors, name: &[u8], ty: TypeId, data: Data, role: Role) {
+        let at: usize = tensors.intern(self.graph, name, ty);
+        let tensor: &mut Tensor = &mut tensors.all[at];
+        if tensor.role == Role::Undeclared {
+            *tensor = Tensor { data, role, ..*tensor };
+        } else {
+            let message: String = format!("tensor {} is declared twice in one block", quoted(name));
+            self.graph.add_defect(None, "malformed-operator", message);
+        }
+    }
+
+    /// `tensor<Nxindex>`.
+    pub(super) fn indices_type(&mut self, len: usize) -> TypeId {
+        let element: TypeId = self.graph.intern_type(Type::Index);
+        let shape: Option<Shape> = Some(Shape::from_slice(&[len as i64]));
+        self.graph.intern_type(Type::Tensor { element, shape, encoding: None })
+    }
+
+    /// The type that a `DType` stands for. One that TOSA lacks is left for the checker to fault.
+    pub(super) fn element_type(&mut self, dtype: u32) -> TypeId {
+        *self.element_types.entry(dtype).or_insert_with(|| {
+            let row = TOSA.elements.iter().find(|row| row.flatbuffer == Some(dtype));
+            self.graph.intern_type(match row.map(|row| (&row.class, row.bits)) {
+                Some((ElementClass::Integer, bits)) => {
+                    Type::Integer(bits.into(), Signedness::Signless)
+                }
+                Some((ElementClass::Float(format), _)) => Type::Float(format),
+                Some((ElementClass::FixedPoint, _)) => Type::MxInt8,
+                _ => Type::Other(format!("!tosa.unknown_dtype_{dtype}").into()),
+            })
+        })
+    }
+
+    fn read_tensor(&mut self, table: Table<'b>) -> Result<(TypeId, Data), ReadError> {
+        let sizes = table.integers(tensor::SHAPE)?;
+        check_rank(sizes.len(), table)?;
+        let shape: Option<Shape> = (table.byte(tensor::UNRANKED)? == 0)
+            .then(|| sizes.map(|size| if size == -1 { Type::DYNAMIC } else { size }).collect());
+        let value: TypeId = self.element_type(table.word(tensor::TYPE)?);
+        let data: Bytes<'b> = self.stored(table, tensor::DATA, tensor::OFFSET)?;
+        let scale_data: Bytes<'b> = self.stored(table, tensor::SCALE_DATA, tensor::SCALE_OFFSET)?;
+        let (scale, block) = (table.word(tensor::SCALE_TYPE)?, table.word(tensor::BLOCK_SHAPE)?);
+        if (scale, block) == (0, 0) {
+            let ty = self.graph.intern_type(Type::Tensor { element: value, shape, encoding: None });
+            return Ok((ty, self.elements(ty, data)?));
+        }
+        let scale: TypeId = self.element_type(scale);
+        let scaled = |graph: &mut Graph<'_>, scales: Option<Box<str>>| {
+            let element = graph.intern_type(Type::BlockScaled { block, scale, value, scales });
+            graph.intern_type(Type::Tensor { element, shape: shape.clone(), encoding: None })
+        };
+        let ty: TypeId = scaled(self.graph, None);
+        if data.data.is_empty() {
+            return Ok((ty, self.elements(ty, data)?));
+        }
+        let blocks: Option<u64> = self.count(ty).and_then(|count| count.checked_div(block.into()));
+        let Some(scales) = self.spell_scales(scale, blocks, scale_data.data)? else {
+            return Ok((ty, Data::Unfit));
+        };
+        let with_scales: TypeId = scaled(self.graph, Some(scales.into()));
+        Ok((ty, self.elements(with_scales, data)?))
+    }
+
+    /// Data in a vector or, where a flatbuffer's 2 GiB are too few, after the flatbuffer.
+    fn stored(
+        &self,
+        table: Table<'b>,
+        vector: usize,
+        offset: usize,
+    ) -> Result<Bytes<'b>, ReadError> {
+        let inline: Bytes<'b> = table.bytes(vector)?;
+        let (start, size): (u64, u64) = (table.long(offset)?, table.long(offset + 1)?);
+        if start <= 1 {
+            return Ok(inline);
+        }
+        let find = || -> Option<Bytes<'b>> {
+            let start: usize = start.try_into().ok()?;
+            Some(Bytes {
+                start,
+                data: self.buffer.bytes.get(start..)?.get(..size.try_into().ok()?)?,
+            })
+        };
+        find().ok_or_else(|| outside(table.at))
+    }
+
+    fn count(&self, ty: TypeId) -> Option<u64> {
+        let Type::Tensor { shape: Some(shape), .. } = self.graph.ty(ty) else { return None };
+        shape.iter().try_fold(1, |count: u64, &size| count.checked_mul(size.try_into().ok()?))
+    }
+
+    /// The constant that `stored` holds. Writers pad it, and some leave more than that.
+    fn elements(&mut self, ty: TypeId, stored: Bytes<'b>) -> Result<Data, ReadError> {
+        let count: Option<u64> = self.count(ty);
+        if stored.data.is_empty() && count != Some(0) {
+            return Ok(Data::Absent);
+        }
+        let (bits, encoding): (u32, Encoding) = match self.graph.scalar(ty).map(Scalar::bits) {
+            Some(bits @ 2..8) => (bits, Encoding::Packed),
+            Some(bits) => (bits.next_multiple_of(8), Encoding::Bytes),
+            None => return Ok(Data::Unfit),
+        };
+        let len: Option<u64> = count.and_then(|count| count.checked_mul(bits.into()));
+        let len: Option<usize> = len.and_then(|bits| bits.div_ceil(8).try_into().ok());
+        let Some(data) = len.and_then(|len| stored.data.get(..len)) else { return Ok(Data::Unfit) };
+        let blob: Blob = self.keep(Bytes { data, ..stored })?;
+        Ok(Data::Elements(self.graph.add_attribute(Attribute::Elements(ty, encoding, blob))))
+    }
+
+    /// Copies short data, which rules may read, and leaves the rest untouched.
+    pub(super) fn keep(&mut self, Bytes { start, data }: Bytes<'_>) -> Result<Blob, ReadError> {
+        if data.len() > MAX_COPIED_BYTES {
+            return self.graph.span(start..start + data.len()).ok_or_else(|| outside(start));
+        }
+        self.buffer.spend(data.len())?;
+        Ok(self.graph.copy(data))
+    }
+
+    /// MLIR keeps a constant's scales in its type, as text.
+    fn spell_scales(
+        &self,
+        scale: TypeId,
+        blocks: Option<u64>,
+        stored: &[u8],
+    ) -> Result<Option<String>, ReadError> {
+        let (Some(scalar), Some(blocks)) = (self.graph.scalar(scale), blocks) else {
+            return Ok(None);
+        };
+        let len: u64 = blocks.saturating_mul(scalar.bits().div_ceil(8).into());
+        let Some(data) = usize::try_from(len).ok().and_then(|len| stored.get(..len)) else {
+            return Ok(None);
+        };
+        self.buffer.spend(16 * data.len())?;
+        let mut spelled: hashbrown::HashMap<u64, String> = hashbrown::HashMap::new();
+        let mut text: String = String::new();
+        let whole: Option<()> =
+            Elements::new(scalar, Encoding::Bytes, data, blocks).for_each(|raw| {
+                text.push_str(if text.is_empty() { "" } else { ", " });
+                text.push_str(spelled.entry(raw).or_insert_with(|| match scalar.number(raw) {
+                    Number::Float(value) if value.is_finite() => {
+                        let mut literal: String = String::new();
+                        push_double(&mut literal, value);
+                        literal
+                    }
+                    _ => format!("0x{raw:02X}"),
+                }));
+            });
+        Ok(whole.map(|()| text))
+    }
+}

@@ -1,0 +1,38 @@
+//! Tells the owner of the input which parts a binary reader has left behind.
+
+use std::ops::Range;
+
+/// A stretch that is worth a call.
+const STRETCH_BYTES: usize = 1 << 20;
+/// The kernel maps the neighbours of a page that is touched, too.
+const MARGIN_BYTES: usize = 64 << 10;
+
+/// The stretch of the input that a reader has been in lately. It may move in either direction.
+pub(crate) struct Trail<'r> {
+    passed: &'r dyn Fn(Range<usize>),
+    len: usize,
+    seen: Option<Range<usize>>,
+}
+
+impl<'r> Trail<'r> {
+    pub(crate) fn new(passed: &'r dyn Fn(Range<usize>), len: usize) -> Self {
+        Self { passed, len, seen: None }
+    }
+
+    /// Notes that the reader has come to `at`, and gives up the old stretch if that is far away.
+    #[inline]
+    pub(crate) fn visit(&mut self, at: usize) {
+        let Range { start, end } = self.seen.clone().unwrap_or(at..at);
+        let both: Range<usize> = start.min(at)..end.max(at);
+        if both.len() < STRETCH_BYTES {
+            self.seen = Some(both);
+            return;
+        }
+        self.seen = Some(at..at);
+        (self.passed)(if at > end {
+            start.saturating_sub(MARGIN_BYTES)..at.min(self.len)
+        } else {
+            at..self.len.min(end + MARGIN_BYTES)
+        });
+    }
+}
