@@ -15,3 +15,4 @@ pub mod tosa;
 pub use error::{Error, Mistake};
 #[doc(hidden)]
 pub use source::Source;
+pub use tosa::{VendorTables, load_vendor};

@@ -1,1 +1,95 @@
-//! Tables of TOSA.
+//! Tables of TOSA, and a vendor's narrowing of them.
+
+mod declaration;
+mod elements;
+mod emit;
+mod expr;
+mod file;
+mod functions;
+mod merge;
+mod op;
+mod rule;
+mod scope;
+mod syntax;
+mod text;
+mod type_rows;
+mod vendor;
+mod vocabulary;
+
+use std::collections::BTreeMap;
+
+use opfit_schema::tosa::{Op, Tables};
+
+pub use vendor::{VendorTables, load_vendor};
+
+use crate::source::{keep_all, keep_str};
+use crate::{Error, Mistake, Source};
+use file::{File, OpTable};
+use text::{Text, declared};
+
+/// The TOSA tables, checked and lowered to rows.
+#[derive(Debug)]
+pub struct Lowered {
+    /// The rows.
+    pub tables: Tables,
+    /// The file and line of each operator, by its full name.
+    places: BTreeMap<&'static str, String>,
+}
+
+/// Loads, checks and lowers the TOSA tables.
+///
+/// # Errors
+/// With every mistake that does not hide behind another.
+pub fn load(sources: &[Source]) -> Result<Lowered, Error> {
+    let mut mistakes: Vec<Mistake> = Vec::new();
+    let files: Vec<(&Source, File)> =
+        collect(sources.iter().map(|source| Ok((source, file::load(source)?))), &mut mistakes);
+    Error::unless_empty(mistakes)?;
+    let mut tables: Tables = vocabulary::lower(&files)?;
+
+    let mut mistakes: Vec<Mistake> = Vec::new();
+    let sets: Vec<(Text<'_>, &OpTable)> = declared(&files, |file| &file.set)?;
+    let mut places: BTreeMap<&'static str, String> = BTreeMap::new();
+    let mut ops: Vec<(Text<'_>, Op)> = Vec::new();
+    for (key, table) in declared(&files, |file| &file.op)? {
+        let name: &'static str = keep_str(full_name(&key));
+        places.insert(name, key.file_and_line());
+        let lowered = merge::merge(key, table, &sets)
+            .and_then(|merged| op::lower(name, &merged, &scope::World::of(&tables), &mut mistakes));
+        ops.extend(collect([lowered], &mut mistakes).into_iter().map(|op| (key, op)));
+    }
+    mistakes.extend(shared_opcodes(&ops));
+    Error::unless_empty(mistakes)?;
+    ops.sort_by_key(|(_, op)| op.name);
+    tables.ops = keep_all(ops.into_iter().map(|(_, op)| op));
+    Ok(Lowered { tables, places })
+}
+
+/// A key without a dialect names an operator of TOSA.
+fn full_name(key: &str) -> String {
+    if key.contains('.') { key.to_owned() } else { format!("tosa.{key}") }
+}
+
+fn shared_opcodes(ops: &[(Text<'_>, Op)]) -> Vec<Mistake> {
+    let mut owners: BTreeMap<u32, &str> = BTreeMap::new();
+    let clash = |(key, op): &(Text<'_>, Op)| {
+        let opcode: u32 = op.flatbuffer?.opcode;
+        let owner: &str = owners.insert(opcode, op.name)?;
+        Some(
+            key.mistake(format!("opcode {opcode} is taken by {owner}"))
+                .with_help("give each operator its own"),
+        )
+    };
+    ops.iter().filter_map(clash).collect()
+}
+
+/// Keeps what worked, and notes what did not, so that one mistake does not hide the next.
+fn collect<T>(
+    results: impl IntoIterator<Item = Result<T, Mistake>>,
+    mistakes: &mut Vec<Mistake>,
+) -> Vec<T> {
+    results
+        .into_iter()
+        .filter_map(|result| result.map_err(|mistake| mistakes.push(mistake)).ok())
+        .collect()
+}

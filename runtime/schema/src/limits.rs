@@ -17,6 +17,21 @@ pub const MAX_TABLE_BYTES: usize = 4 << 20;
 pub const MAX_RULE_BYTES: usize = 1024;
 /// Brackets and prefix operators inside one another in a rule.
 pub const MAX_RULE_DEPTH: usize = 24;
+/// Infix operators in one rule.
+pub const MAX_RULE_OPERATORS: usize = 96;
+/// Loop variables of one rule.
+pub const MAX_LOOP_VARIABLES: usize = 4;
+/// Attributes and named numbers of one operator's row.
+pub const MAX_SYMBOLS: usize = 64;
+/// Operands and results of one operator's row, a list counting as one.
+pub const MAX_OPERANDS: usize = 32;
+/// Type variables, and regions, of one operator's row.
+pub const MAX_VARIABLES: usize = 8;
+/// Type rows of one operator.
+pub const MAX_TYPE_ROWS: usize = 1024;
+/// Turns of a rule's loops for one operator, beyond one for each value that the file stores. A
+/// rule that needs more is left undecided.
+pub const MAX_LOOP_TURNS: u64 = 1 << 20;
 /// Files in one chain of `extends`, and sets in one chain of `include`.
 pub const MAX_EXTENDS_CHAIN: usize = 16;
 /// Targets inside targets, through `host` and `devices`.

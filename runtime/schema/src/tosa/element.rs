@@ -77,6 +77,8 @@ pub struct Element {
     pub needs: FeatureSet,
     /// The type of a single value read from it, and so of its zero point.
     pub scalar: ElementId,
+    /// Advice for a type that converters leave behind by accident; else empty.
+    pub stray: &'static str,
     /// Its `DType` in a `.tosa` file. A block-scaled type has those of its scale and values.
     pub flatbuffer: Option<u32>,
     /// The first LLVM release that has it.

@@ -34,6 +34,14 @@ pub struct Tables {
     pub floats: &'static [FloatFormat],
     /// Element types. A position is an [`ElementId`].
     pub elements: &'static [Element],
+    /// Names for several element types at once.
+    pub type_sets: &'static [(&'static str, ElementSet)],
+    /// The extensions with which a `const` operand may arrive at run time.
+    pub lifts_const: FeatureSet,
+    /// The position of `MAX_RANK` among the limits. It bounds every tensor.
+    pub max_rank: u8,
+    /// The position of `MAX_LOG2_SIZE` among the limits. It bounds every tensor.
+    pub max_log2_size: u8,
     /// The enumerations that attributes take.
     pub enums: &'static [Enum],
     /// Sorted by name. Beside TOSA's own are the few of other dialects that frame a model.

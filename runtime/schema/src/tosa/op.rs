@@ -23,7 +23,7 @@ pub struct Op {
     pub variables: &'static [&'static str],
     /// The element types that it supports. An operator without variables has one empty row.
     pub types: &'static [TypeRow],
-    /// The numbers that its rules read by name.
+    /// The numbers that its rules read by name. The first ones are its attributes.
     pub symbols: &'static [Symbol],
     /// Rules and level limits, in the order of checking.
     pub rules: &'static [Rule],
@@ -191,7 +191,8 @@ pub enum Presence {
 /// Element types that an operator supports, and what they need.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TypeRow {
-    /// What each type variable may be. Every combination is supported.
+    /// What each type variable may be. Every combination is supported. An empty set is for a
+    /// variable that stands in no operand, such as the type of scales that are not there.
     pub sets: &'static [ElementSet],
     /// The profiles or extensions.
     pub needs: Needs,
@@ -206,7 +207,7 @@ pub enum Needs {
     AnyOf(FeatureSet),
     /// All of these.
     AllOf(FeatureSet),
-    /// All that its element types need; if that is nothing, these.
+    /// All of these, and all that its element types need.
     ByTypes(FeatureSet),
 }
 

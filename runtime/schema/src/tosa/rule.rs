@@ -1,6 +1,7 @@
 //! Rules, and the expressions that they are made of.
 
 use super::{Capabilities, ElementSet};
+use crate::limits::{MAX_OPERANDS, MAX_SYMBOLS};
 
 /// A condition that an operator must meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +34,9 @@ pub enum Loop {
     /// From the first number up to, but without, the second.
     Range(&'static Expr, &'static Expr),
     /// The values of a constant operand. Data that arrives at run time has none.
-    Values(u8),
+    Values(Tensor),
     /// The values of two constant operands, paired as broadcasting pairs them.
-    Pairs(u8, u8),
+    Pairs(Tensor, Tensor),
 }
 
 /// A number that rules read by name.
@@ -124,14 +125,13 @@ pub enum Binary {
 pub enum Function {
     Rank,
     Dim,
-    Size,
     Len,
     Count,
     Element,
     Given,
     Nesting,
     SameType,
-    SameDims,
+    Scales,
     Broadcast,
     SumDims,
     Joined,
@@ -145,7 +145,7 @@ pub enum Function {
     Unsigned,
     Min,
     Max,
-    Abs,
+    FitsBits,
     Log2,
     PowerOfTwo,
     IsNan,
@@ -191,4 +191,25 @@ pub struct Code {
     pub doc: &'static str,
     /// What to do about it.
     pub help: &'static str,
+}
+
+impl Rule {
+    /// The bit of [`Rule::reads`] for a symbol.
+    pub const fn symbol_bit(symbol: u8) -> u128 {
+        1 << symbol
+    }
+
+    /// The bit of [`Rule::reads`] for a tensor.
+    pub const fn tensor_bit(tensor: Tensor) -> u128 {
+        const OPERANDS: usize = MAX_SYMBOLS;
+        const REGIONS: usize = OPERANDS + MAX_OPERANDS;
+        match tensor {
+            Tensor::Attribute(index) => Self::symbol_bit(index),
+            Tensor::Operand(index) => 1 << (OPERANDS + index as usize),
+            Tensor::RegionInputs(index) => 1 << (REGIONS + 2 * index as usize),
+            Tensor::RegionOutputs(index) => 1 << (REGIONS + 2 * index as usize + 1),
+            Tensor::Variable => 1 << 127,
+            Tensor::Member(list, _) => Self::tensor_bit(*list),
+        }
+    }
 }

@@ -1,0 +1,187 @@
+//! Lowers one operator to its row.
+
+use opfit_schema::limits::{MAX_OPERANDS, MAX_SYMBOLS, MAX_VARIABLES};
+use opfit_schema::tosa::{Attribute, Flatbuffer, Legacy, Op, Operand, Symbol, Trait, TraitSet};
+
+use super::declaration::{Declaration, Declarations};
+use super::elements::FIRST_LLVM;
+use super::merge::Merged;
+use super::scope::{Scope, Ty, World};
+use super::text::{Text, at_most, distinct, entries};
+use super::{rule, type_rows};
+use crate::Mistake;
+use crate::source::{keep, keep_all, keep_str};
+
+/// Mistakes in single rows and rules go to `mistakes`; one that leaves no row is returned.
+pub(super) fn lower(
+    name: &'static str,
+    merged: &Merged<'_>,
+    world: &World<'_>,
+    mistakes: &mut Vec<Mistake>,
+) -> Result<Op, Mistake> {
+    let mut op: Op = signature(name, merged, world)?;
+    define_symbols(&mut op, merged, world)?;
+    if let Some(text) = merged.text(|table| &table.computes) {
+        let mut scope: Scope<'_> = Scope::new(&op, world);
+        scope.locals.push("i".to_owned());
+        op.computes = Some(keep(scope.read(text, Ty::Number)?));
+    }
+    op.types = type_rows::lower(&op, merged, world.tables, mistakes)?;
+    let rules = merged
+        .parts
+        .iter()
+        .flat_map(|(key, table)| table.rules.iter().map(move |rule| (key.source, rule)));
+    op.rules =
+        keep_all(rule::lower_all(&op, world, rules, merged.list(|table| &table.limits), mistakes));
+    Ok(op)
+}
+
+fn signature(name: &'static str, merged: &Merged<'_>, world: &World<'_>) -> Result<Op, Mistake> {
+    let inputs: Vec<Declaration<'_>> = split_all(merged.list(|table| &table.operands))?;
+    let outputs: Vec<Declaration<'_>> = split_all(merged.list(|table| &table.results))?;
+    let attributes: Vec<Declaration<'_>> =
+        split_all([merged.inherited.clone(), merged.list(|table| &table.attributes)].concat())?;
+    let regions: Vec<Text<'_>> = merged.list(|table| &table.regions);
+    let values: Vec<Declaration<'_>> = [&inputs[..], &outputs[..]].concat();
+    at_most(MAX_OPERANDS, "operands and results", values.iter().map(|value| value.name))?;
+    at_most(MAX_SYMBOLS, "attributes", attributes.iter().map(|attribute| attribute.name))?;
+    at_most(MAX_VARIABLES, "regions", regions.iter().copied())?;
+
+    let mut names: Declarations<'_> = Declarations::new(world.tables, &values, &attributes);
+    let operands: &[Operand] = lower_operands(&inputs, &mut names)?;
+    let results: &[Operand] = lower_operands(&outputs, &mut names)?;
+    let mut attributes: Vec<Attribute> =
+        attributes.iter().map(|&attribute| names.attribute(attribute)).collect::<Result<_, _>>()?;
+    add_releases(&mut attributes, merged)?;
+    let all = values
+        .iter()
+        .map(|value| value.name)
+        .chain([&names.symbols, &names.variables, &regions].into_iter().flatten().copied());
+    distinct(all)?;
+
+    let traits = merged.list(|table| &table.traits).into_iter();
+    let traits = traits
+        .map(|name| Ok(Trait::ALL[name.find("trait", Trait::ALL.iter().map(|entry| entry.1))?].0));
+    let regions: &[&str] = keep_names(&regions);
+    let llvm: u8 = merged.last(|_, table| table.llvm.since).unwrap_or(FIRST_LLVM);
+    let legacy = merged.last(|_, table| table.legacy.as_ref());
+    Ok(Op {
+        name,
+        doc: keep_str(merged.last(|_, table| table.doc.as_deref()).unwrap_or_default()),
+        chapter: keep_str(merged.key.source.name().trim_end_matches(".toml")),
+        operands,
+        results,
+        flatbuffer: flatbuffer(merged, &attributes, regions)?,
+        attributes: keep_all(attributes),
+        regions,
+        variables: keep_names(&names.variables),
+        symbols: keep_all(
+            names.symbols.iter().map(|name| Symbol { name: keep_str(name.text), value: None }),
+        ),
+        traits: TraitSet::of(&traits.collect::<Result<Vec<Trait>, Mistake>>()?),
+        form: keep_str(merged.text(|table| &table.llvm.form).map_or("", |form| form.text)),
+        rewrites: keep_names(&merged.list(|table| &table.rewrites)),
+        llvm,
+        llvm_custom: merged.last(|_, table| table.llvm.custom_since).unwrap_or(llvm),
+        legacy: Legacy {
+            operands: keep_all(legacy.iter().flat_map(|legacy| legacy.operands.iter().copied())),
+            attributes: keep_all(
+                legacy
+                    .iter()
+                    .flat_map(|legacy| &legacy.attributes)
+                    .map(|name| keep_str(name.as_str())),
+            ),
+        },
+        types: &[],
+        rules: &[],
+        computes: None,
+    })
+}
+
+fn split_all(texts: Vec<Text<'_>>) -> Result<Vec<Declaration<'_>>, Mistake> {
+    texts.into_iter().map(Declaration::split).collect()
+}
+
+fn keep_names(names: &[Text<'_>]) -> &'static [&'static str] {
+    keep_all(names.iter().map(|name| keep_str(name.text)))
+}
+
+fn lower_operands<'s>(
+    declarations: &[Declaration<'s>],
+    names: &mut Declarations<'s>,
+) -> Result<&'static [Operand], Mistake> {
+    let rows: Vec<Operand> = declarations
+        .iter()
+        .map(|&declaration| names.operand(declaration))
+        .collect::<Result<_, _>>()?;
+    let lists = declarations.iter().zip(&rows).filter(|(_, row)| row.list);
+    at_most(
+        1,
+        "list among operands, and among results,",
+        lists.map(|(declaration, _)| declaration.name),
+    )?;
+    Ok(keep_all(rows))
+}
+
+/// Notes where LLVM's releases differ on an attribute.
+fn add_releases(attributes: &mut [Attribute], merged: &Merged<'_>) -> Result<(), Mistake> {
+    let names: Vec<&str> = attributes.iter().map(|attribute| attribute.name).collect();
+    for (key, table) in &merged.parts {
+        for (name, &release) in entries(key.source, &table.llvm.attributes_since) {
+            attributes[name.find("attribute", names.iter().copied())?].llvm = release;
+        }
+        for (name, older) in entries(key.source, &table.llvm.names_in_21) {
+            attributes[name.find("attribute", names.iter().copied())?].llvm21_name =
+                keep_str(older.as_str());
+        }
+    }
+    Ok(())
+}
+
+fn flatbuffer(
+    merged: &Merged<'_>,
+    attributes: &[Attribute],
+    regions: &[&'static str],
+) -> Result<Option<Flatbuffer>, Mistake> {
+    let Some((key, table)) = merged.last(|key, table| Some((key, table.flatbuffer.as_ref()?)))
+    else {
+        return Ok(None);
+    };
+    let all: Vec<&'static str> =
+        attributes.iter().map(|attribute| attribute.name).chain(regions.iter().copied()).collect();
+    let fields: Vec<&'static str> = match &table.fields {
+        Some(fields) => {
+            let find = |field| {
+                Ok(all[key.sibling(field).find("attribute or region", all.iter().copied())?])
+            };
+            fields.iter().map(find).collect::<Result<_, Mistake>>()?
+        }
+        None => all,
+    };
+    Ok(Some(Flatbuffer { opcode: table.opcode, fields: keep_all(fields) }))
+}
+
+/// Adds the symbols of `let`, each of which may read those before it.
+fn define_symbols(op: &mut Op, merged: &Merged<'_>, world: &World<'_>) -> Result<(), Mistake> {
+    let definitions: Vec<Text<'_>> = merged.list(|table| &table.symbols);
+    at_most(MAX_SYMBOLS - op.symbols.len(), "more symbols", definitions.iter().copied())?;
+    for definition in definitions {
+        let (name, value) = definition.split_once("=").ok_or_else(|| {
+            definition
+                .mistake("a `let` needs a name and a value")
+                .with_help("write it like `area = KH * KW`")
+        })?;
+        let scope: Scope<'_> = Scope::new(op, world);
+        let symbol = Symbol {
+            name: keep_str(scope.fresh(name)?),
+            value: Some(keep(scope.read(value, Ty::Number)?)),
+        };
+        if scope.uses(symbol.value).limits {
+            return Err(value
+                .mistake("a `let` cannot read a level's limit")
+                .with_help("compare with the limit in a rule"));
+        }
+        op.symbols = keep_all(op.symbols.iter().copied().chain([symbol]));
+    }
+    Ok(())
+}

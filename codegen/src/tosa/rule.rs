@@ -1,0 +1,225 @@
+//! Lowers rules, level limits and their messages.
+
+use opfit_schema::limits::MAX_LOOP_VARIABLES;
+use opfit_schema::tosa::{Binary, Capabilities, Expr, Loop, Op, Piece, Rule, Show, Tables, Tensor};
+
+use super::collect;
+use super::file::RuleTable;
+use super::scope::{Meaning, Scope, Ty, Uses, World};
+use super::text::Text;
+use super::vocabulary::{code_name, feature_set, find_version};
+use crate::source::{keep, keep_all, keep_str};
+use crate::{Mistake, Source};
+
+/// Rules, then limits: a limit means little on an operator that is wrong in itself.
+pub(super) fn lower_all<'s>(
+    op: &Op,
+    world: &World<'_>,
+    rules: impl Iterator<Item = (&'s Source, &'s RuleTable)>,
+    limits: Vec<Text<'s>>,
+    mistakes: &mut Vec<Mistake>,
+) -> Vec<Rule> {
+    let rules = rules.map(|(source, table)| rule(Scope::new(op, world), source, table));
+    collect(
+        rules.chain(limits.into_iter().map(|text| limit(&Scope::new(op, world), text))),
+        mistakes,
+    )
+}
+
+fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule, Mistake> {
+    let tables: &Tables = scope.world.tables;
+    let code: Text<'_> = Text::new(source, &table.code);
+    if scope.world.options.is_none() {
+        code.find("code", tables.codes.iter().map(|code| code.name))?;
+    }
+    let when: Option<Text<'_>> = table.when.as_ref().map(|when| code.sibling(when));
+    let guard: Option<&Expr> = when.map(|when| scope.read(when, Ty::Bool)).transpose()?.map(keep);
+    let mut text: String = when.map(|when| format!("when {}: ", when.text)).unwrap_or_default();
+    let mut loops: Vec<Loop> = Vec::new();
+    for header in table.loops.iter().map(|header| code.sibling(header)) {
+        loops.push(read_loop(&mut scope, header)?);
+        text += &format!("for {}: ", header.text);
+    }
+    let require: &Expr = keep(scope.read(code.sibling(&table.require), Ty::Bool)?);
+    text += table.require.get_ref();
+
+    let (mut exprs, mut reads): (Vec<&Expr>, u128) = (vec![require], 0);
+    for turn in &loops {
+        match *turn {
+            Loop::Range(from, to) => exprs.extend([from, to]),
+            Loop::Values(tensor) => reads |= Rule::tensor_bit(tensor),
+            Loop::Pairs(first, second) => {
+                reads |= Rule::tensor_bit(first) | Rule::tensor_bit(second)
+            }
+        }
+    }
+    let uses: Uses = scope.uses(exprs);
+    let unless: Option<Text<'_>> = table.unless.as_ref().map(|unless| code.sibling(unless));
+    Ok(Rule {
+        code: code_name(code)?,
+        text: keep_str(text),
+        when: guard,
+        loops: keep_all(loops),
+        require,
+        unless: keep_all(
+            unless
+                .iter()
+                .flat_map(|list| list.split('|'))
+                .map(|one| capability(one, tables))
+                .collect::<Result<Vec<_>, _>>()?,
+        ),
+        by_level: uses.limits || scope.uses(guard).limits,
+        reads: reads | uses.reads,
+        message: message(&scope, code.sibling(&table.message))?,
+        help: table
+            .help
+            .as_ref()
+            .map_or(Ok(&[][..]), |help| message(&scope, code.sibling(help)))?,
+    })
+}
+
+/// A version, or features joined by `&`.
+fn capability(text: Text<'_>, tables: &Tables) -> Result<Capabilities, Mistake> {
+    Ok(if text.starts_with(|first: char| first.is_ascii_digit()) {
+        Capabilities { version: find_version(Some(text), tables)?, ..Capabilities::default() }
+    } else {
+        Capabilities {
+            features: feature_set(text, '&', tables.features)?,
+            ..Capabilities::default()
+        }
+    })
+}
+
+/// Reads `value <= LIMIT`, whose message writes itself.
+fn limit(scope: &Scope<'_>, text: Text<'_>) -> Result<Rule, Mistake> {
+    let require: &Expr = keep(scope.read(text, Ty::Bool)?);
+    let (Expr::Binary(Binary::Le, value, bound @ Expr::Limit(_)), Some((what, name))) =
+        (require, text.rsplit_once("<="))
+    else {
+        let mistake: Mistake = text.mistake("a limit must have the form `value <= LIMIT`");
+        return Err(mistake.with_help("write any other condition as a rule"));
+    };
+    Ok(Rule {
+        code: "level-limit",
+        text: keep_str(text.text),
+        when: None,
+        loops: &[],
+        require,
+        unless: &[],
+        by_level: true,
+        reads: scope.uses([require]).reads,
+        message: keep_all([
+            Piece::Text(keep_str(format!("{} is ", what.trim()))),
+            Piece::Value(value, Show::Number),
+            Piece::Text(keep_str(format!(", which is over {} (", name.trim()))),
+            Piece::Value(bound, Show::Number),
+            Piece::Text(")"),
+        ]),
+        help: &[],
+    })
+}
+
+/// Reads `i in 0..n`, `v in x` or `(a, b) in (x, y)`, and brings its variables into scope.
+fn read_loop(scope: &mut Scope<'_>, header: Text<'_>) -> Result<Loop, Mistake> {
+    let malformed = || {
+        header
+            .mistake("this is not a loop")
+            .with_help("write `i in 0..n`, `v in x` or `(a, b) in (x, y)`")
+    };
+    let (names, over) = header.split_once(" in ").ok_or_else(malformed)?;
+    let values = |text: Text<'_>| match scope.read_any(text)? {
+        Meaning::Tensor(tensor @ (Tensor::Operand(_) | Tensor::Attribute(_)))
+            if !scope.is_list(tensor) =>
+        {
+            Ok(tensor)
+        }
+        _ => Err(malformed()),
+    };
+    let (turn, names): (Loop, Vec<Text<'_>>) = if let Some((a, b)) =
+        names.inside("(", ")").and_then(|pair| pair.split_once(","))
+    {
+        let (first, second) =
+            over.inside("(", ")").and_then(|pair| pair.split_once(",")).ok_or_else(malformed)?;
+        (Loop::Pairs(values(first)?, values(second)?), vec![a, b])
+    } else if let Some((from, to)) = over.split_once("..") {
+        (
+            Loop::Range(keep(scope.read(from, Ty::Number)?), keep(scope.read(to, Ty::Number)?)),
+            vec![names],
+        )
+    } else {
+        (Loop::Values(values(over)?), vec![names])
+    };
+    for name in names {
+        if scope.locals.len() == MAX_LOOP_VARIABLES {
+            return Err(name
+                .mistake(format!("a rule may have {MAX_LOOP_VARIABLES} loop variables at most"))
+                .with_help("split the rule"));
+        }
+        scope.locals.push(scope.fresh(name)?.to_owned());
+    }
+    Ok(turn)
+}
+
+/// Reads text with `{expressions}` in it. `{{` and `}}` are the braces themselves.
+fn message(scope: &Scope<'_>, text: Text<'_>) -> Result<&'static [Piece], Mistake> {
+    let mut pieces: Vec<Piece> = Vec::new();
+    let mut rest: &str = text.text;
+    while let Some(brace) = rest.find(['{', '}']) {
+        let doubled: bool = rest[brace + 1..].starts_with(&rest[brace..=brace]);
+        pieces.push(Piece::Text(keep_str(&rest[..brace + usize::from(doubled)])));
+        rest = &rest[brace..];
+        let len: usize = if doubled {
+            2
+        } else {
+            let len: usize = braced_len(rest).ok_or_else(|| {
+                text.part(rest)
+                    .mistake("this brace has no partner")
+                    .with_help("write a plain brace twice")
+            })?;
+            pieces.push(piece(scope, text.part(&rest[1..len - 1]))?);
+            len
+        };
+        rest = &rest[len..];
+    }
+    pieces.push(Piece::Text(keep_str(rest)));
+    Ok(keep_all(pieces.into_iter().filter(|piece| *piece != Piece::Text(""))))
+}
+
+/// The length of the `{…}` at the start of `text`.
+fn braced_len(text: &str) -> Option<usize> {
+    let mut depth: usize = 0;
+    for (at, brace) in text.match_indices(['{', '}']) {
+        depth = if brace == "{" { depth + 1 } else { depth.checked_sub(1)? };
+        if depth == 0 {
+            return Some(at + 1);
+        }
+    }
+    None
+}
+
+fn piece(scope: &Scope<'_>, text: Text<'_>) -> Result<Piece, Mistake> {
+    Ok(match scope.read_any(text)? {
+        Meaning::Value(value, ty) => {
+            let show: Show = match ty {
+                Ty::Number => Show::Number,
+                Ty::Bool => Show::Bool,
+                Ty::Element => Show::Element,
+                Ty::Enum(index) => Show::Enum(index),
+            };
+            Piece::Value(keep(value), show)
+        }
+        Meaning::Tensor(tensor) => match scope.only_value(tensor) {
+            Some(value) => Piece::Value(keep(value), Show::Number),
+            None if scope.has_entries(tensor) => Piece::Entries(tensor),
+            None => Piece::Type(tensor),
+        },
+        Meaning::TextAttribute(index) => Piece::Attribute(index),
+        Meaning::TextOption(index) => Piece::Option(index),
+        Meaning::TextLiteral(text) => Piece::Text(text),
+        Meaning::Set(_) | Meaning::Region(_) => {
+            return Err(text
+                .mistake("a message cannot show this")
+                .with_help("show a number, a type, a tensor or a string"));
+        }
+    })
+}

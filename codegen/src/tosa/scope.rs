@@ -1,0 +1,238 @@
+//! The names that an operator's rules may read, and what each stands for.
+
+use opfit_schema::tosa::{
+    AttributeKind, Dim, Dims, ElementSet, Expr, Op, Operand, OperandKind, OptionDefault, Rule,
+    Tables, Tensor, Trait, VendorOption,
+};
+
+use super::text::Text;
+use crate::Mistake;
+use crate::source::keep;
+
+/// What lies outside the operator.
+pub(super) struct World<'w> {
+    pub(super) tables: &'w Tables,
+    /// A vendor's options. `None` in the built-in tables, whose rules must use declared codes.
+    pub(super) options: Option<&'w [VendorOption]>,
+}
+
+impl<'w> World<'w> {
+    pub(super) fn of(tables: &'w Tables) -> Self {
+        Self { tables, options: None }
+    }
+}
+
+/// The type of an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ty {
+    Number,
+    Bool,
+    Element,
+    Enum(u8),
+}
+
+/// What a name or an expression stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Value(Expr, Ty),
+    Tensor(Tensor),
+    Set(ElementSet),
+    Region(u8),
+    TextAttribute(u8),
+    TextOption(u8),
+    TextLiteral(&'static str),
+}
+
+/// What expressions read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Uses {
+    /// As [`Rule::reads`].
+    pub(super) reads: u128,
+    pub(super) limits: bool,
+}
+
+pub(super) struct Scope<'w> {
+    pub(super) op: Op,
+    pub(super) world: &'w World<'w>,
+    pub(super) locals: Vec<String>,
+}
+
+impl<'w> Scope<'w> {
+    pub(super) fn new(op: &Op, world: &'w World<'w>) -> Self {
+        Self { op: *op, world, locals: Vec::new() }
+    }
+
+    /// Every name with its meaning, the nearest first.
+    pub(super) fn names(&self) -> impl Iterator<Item = (&str, Meaning)> {
+        fn indexed<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = (T, u8)> {
+            items.into_iter().zip(0..=u8::MAX)
+        }
+        let (op, tables): (&Op, &Tables) = (&self.op, self.world.tables);
+        let number = |expr: Expr| Meaning::Value(expr, Ty::Number);
+        let values = op.operands.iter().chain(op.results);
+        let has_variable: bool =
+            op.traits.has(Trait::DeclaresVariable) || op.traits.has(Trait::UsesVariable);
+        let last: Option<usize> = (op.operands.len() + op.results.len()).checked_sub(1);
+        let special = [
+            op.computes
+                .filter(|_| !self.locals.is_empty())
+                .map(|&entry| ("computed", number(entry))),
+            has_variable.then_some(("variable", Meaning::Tensor(Tensor::Variable))),
+            last.map(|_| ("first", Meaning::Tensor(Tensor::Operand(0)))),
+            last.map(|last| ("last", Meaning::Tensor(Tensor::Operand(last as u8)))),
+        ];
+        let options =
+            indexed(self.world.options.unwrap_or_default()).map(move |(option, index)| {
+                let meaning: Meaning = match option.default {
+                    OptionDefault::Int(_) => number(Expr::Option(index)),
+                    OptionDefault::Bool(_) => Meaning::Value(Expr::Option(index), Ty::Bool),
+                    OptionDefault::Str(_) => Meaning::TextOption(index),
+                };
+                (option.name, meaning)
+            });
+        let cases = indexed(tables.enums).flat_map(|(row, index)| {
+            row.cases.iter().map(move |case| {
+                (case.name, Meaning::Value(Expr::Int(case.value.into()), Ty::Enum(index)))
+            })
+        });
+        indexed(&self.locals)
+            .map(move |(name, index)| (name.as_str(), number(Expr::Local(index))))
+            .chain(indexed(op.symbols).map(|(symbol, index)| (symbol.name, self.symbol(index))))
+            .chain(
+                indexed(op.variables).map(|(name, index)| {
+                    (*name, Meaning::Value(Expr::Variable(index), Ty::Element))
+                }),
+            )
+            .chain(
+                indexed(values)
+                    .map(|(value, index)| (value.name, Meaning::Tensor(Tensor::Operand(index)))),
+            )
+            .chain(indexed(op.regions).map(|(name, index)| (*name, Meaning::Region(index))))
+            .chain(options)
+            .chain(special.into_iter().flatten())
+            .chain(
+                indexed(tables.limits)
+                    .map(move |(limit, index)| (limit.name, number(Expr::Limit(index)))),
+            )
+            .chain(indexed(tables.elements).map(|(row, index)| {
+                (row.name, Meaning::Value(Expr::Int(index.into()), Ty::Element))
+            }))
+            .chain(tables.type_sets.iter().map(|&(name, set)| (name, Meaning::Set(set))))
+            .chain(cases)
+    }
+
+    fn symbol(&self, index: u8) -> Meaning {
+        let value = |ty: Ty| Meaning::Value(Expr::Symbol(index), ty);
+        match self.op.attributes.get(usize::from(index)).map(|attribute| attribute.kind) {
+            None | Some(AttributeKind::Int | AttributeKind::Scalar(_)) => value(Ty::Number),
+            Some(AttributeKind::Bool) => value(Ty::Bool),
+            Some(AttributeKind::Type(_)) => value(Ty::Element),
+            Some(AttributeKind::Enum(row)) => value(Ty::Enum(
+                self.world.tables.enums.iter().take_while(|other| other.name != row.name).count()
+                    as u8,
+            )),
+            Some(AttributeKind::Text) => Meaning::TextAttribute(index),
+            Some(
+                AttributeKind::Ints { .. }
+                | AttributeKind::Elements
+                | AttributeKind::Indices
+                | AttributeKind::Any,
+            ) => Meaning::Tensor(Tensor::Attribute(index)),
+        }
+    }
+
+    /// What `name`, which stands in `text`, means.
+    pub(super) fn resolve(&self, text: Text<'_>, name: &str) -> Result<Meaning, Mistake> {
+        let mut found = self.names().filter(|entry| entry.0 == name);
+        let is_option =
+            || self.world.options.unwrap_or_default().iter().any(|option| option.name == name);
+        match found.next() {
+            Some(_) if is_option() && found.next().is_some() => {
+                let message = format!("`{name}` is both an option and a name of {}", self.op.name);
+                Err(text.word(name).mistake(message).with_help("rename the option"))
+            }
+            Some((_, meaning)) => Ok(meaning),
+            None => {
+                let mistake: Mistake = text
+                    .word(name)
+                    .mistake(format!("unknown symbol `{name}` in a rule of {}", self.op.name));
+                Err(mistake.suggest(name, self.names().map(|entry| entry.0)))
+            }
+        }
+    }
+
+    /// A name that is not taken yet.
+    pub(super) fn fresh<'s>(&self, name: Text<'s>) -> Result<&'s str, Mistake> {
+        if self.names().any(|entry| entry.0 == name.text) {
+            return Err(name
+                .mistake(format!("`{}` already means something here", name.text))
+                .with_help("choose another name"));
+        }
+        Ok(name.name()?.text)
+    }
+
+    pub(super) fn operand(&self, tensor: Tensor) -> Option<&'static Operand> {
+        let Tensor::Operand(index) = tensor else { return None };
+        self.op.operands.iter().chain(self.op.results).nth(index.into())
+    }
+
+    pub(super) fn is_list(&self, tensor: Tensor) -> bool {
+        matches!(tensor, Tensor::RegionInputs(_) | Tensor::RegionOutputs(_))
+            || self.operand(tensor).is_some_and(|row| row.list)
+    }
+
+    /// Whether it is a shape or an array, which messages show by its entries.
+    pub(super) fn has_entries(&self, tensor: Tensor) -> bool {
+        match tensor {
+            Tensor::Attribute(index) => {
+                matches!(self.op.attributes[usize::from(index)].kind, AttributeKind::Ints { .. })
+            }
+            _ => {
+                self.operand(tensor).is_some_and(|row| row.kind == OperandKind::Shape && !row.list)
+            }
+        }
+    }
+
+    /// The value of an operand that is declared to have one element.
+    pub(super) fn only_value(&self, tensor: Tensor) -> Option<Expr> {
+        let row: &Operand = self.operand(tensor)?;
+        let single: bool = row.kind == OperandKind::Tensor
+            && !row.list
+            && row.dims == Dims::Exactly(&[Dim::Fixed(1)]);
+        single.then(|| Expr::Entry(tensor, keep(Expr::Int(0))))
+    }
+
+    pub(super) fn uses<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Uses {
+        let mut uses = Uses::default();
+        let mut pending: Vec<&Expr> = exprs.into_iter().collect();
+        while let Some(expr) = pending.pop() {
+            let mut tensors: &[Tensor] = &[];
+            match expr {
+                Expr::Symbol(index) if uses.reads & Rule::symbol_bit(*index) == 0 => {
+                    uses.reads |= Rule::symbol_bit(*index);
+                    pending.extend(self.op.symbols[usize::from(*index)].value);
+                }
+                Expr::Limit(_) => uses.limits = true,
+                Expr::OneOf(inner, _) | Expr::Not(inner) => pending.push(inner),
+                Expr::Binary(_, left, right) => pending.extend([left, right]),
+                Expr::If(test, then, otherwise) => pending.extend([test, then, otherwise]),
+                Expr::Entry(tensor, index) => {
+                    tensors = std::slice::from_ref(tensor);
+                    pending.push(index);
+                }
+                Expr::Call(_, all, numbers) => {
+                    tensors = all;
+                    pending.extend(*numbers);
+                }
+                _ => {}
+            }
+            for tensor in tensors {
+                uses.reads |= Rule::tensor_bit(*tensor);
+                if let Tensor::Member(_, index) = tensor {
+                    pending.push(index);
+                }
+            }
+        }
+        uses
+    }
+}

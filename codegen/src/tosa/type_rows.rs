@@ -1,0 +1,148 @@
+//! Lowers an operator's rows of supported types, and finds those that overlap.
+
+use opfit_schema::limits::MAX_TYPE_ROWS;
+use opfit_schema::tosa::{ElementSet, FeatureSet, Needs, Op, Tables, TypeRow, TypeSlot};
+use toml::Spanned;
+
+use super::collect;
+use super::elements::element_set;
+use super::merge::Merged;
+use super::text::{Map, Text, entries};
+use super::vocabulary::{feature_set, find_version};
+use crate::source::keep_all;
+use crate::{Mistake, Source};
+
+const BY_TYPE: &str = "by_type";
+
+/// One row as it is written.
+struct Written<'s> {
+    source: &'s Source,
+    offset: usize,
+    sets: &'static [ElementSet],
+    alternatives: Vec<Needs>,
+    since: u8,
+}
+
+pub(super) fn lower(
+    op: &Op,
+    merged: &Merged<'_>,
+    tables: &Tables,
+    mistakes: &mut Vec<Mistake>,
+) -> Result<&'static [TypeRow], Mistake> {
+    let floor: u8 = find_version(merged.text(|table| &table.since), tables)?;
+    let rows = merged
+        .parts
+        .iter()
+        .flat_map(|(key, table)| table.types.iter().map(|row| (key.source, row)));
+    match rows.clone().count() {
+        0 if !op.variables.is_empty() => {
+            return Err(merged
+                .key
+                .mistake("the operator has type variables but no `types`")
+                .with_help("list what they may be"));
+        }
+        count if count > MAX_TYPE_ROWS => {
+            return Err(merged
+                .key
+                .mistake(format!("there may be {MAX_TYPE_ROWS} type rows at most"))
+                .with_help("join them with `|`"));
+        }
+        _ => {}
+    }
+    let written: Vec<Written<'_>> =
+        collect(rows.map(|(source, row)| read(op, source, row, tables)), mistakes);
+    for (index, row) in written.iter().enumerate() {
+        mistakes
+            .extend(written[..index].iter().find_map(|earlier| overlap(op, earlier, row, tables)));
+    }
+    Ok(keep_all(written.iter().flat_map(|row| {
+        row.alternatives.iter().map(|&needs| TypeRow {
+            sets: row.sets,
+            needs,
+            since: row.since.max(floor),
+        })
+    })))
+}
+
+fn read<'s>(
+    op: &Op,
+    source: &'s Source,
+    row: &'s Spanned<Map<Spanned<String>>>,
+    tables: &Tables,
+) -> Result<Written<'s>, Mistake> {
+    let mut sets: Vec<ElementSet> = vec![ElementSet::default(); op.variables.len()];
+    let (mut alternatives, mut since): (Vec<Needs>, u8) =
+        (vec![Needs::AllOf(FeatureSet::EMPTY)], 0);
+    for (key, value) in entries(source, row.get_ref()) {
+        let value: Text<'_> = key.sibling(value);
+        match key.text {
+            "needs" => alternatives = needs(value, tables)?,
+            "since" => since = find_version(Some(value), tables)?,
+            _ => {
+                let index: usize =
+                    key.find("key", op.variables.iter().copied().chain(["needs", "since"]))?;
+                sets[index] = element_set(value, tables)?;
+            }
+        }
+    }
+    let may_be_absent = |variable: usize| {
+        let slots = op.operands.iter().map(|operand| operand.element);
+        slots.clone().any(
+            |slot| matches!(slot, TypeSlot::FirstThen(_, rest) if usize::from(rest) == variable),
+        )
+    };
+    if let Some(missing) =
+        (0..sets.len()).find(|&variable| sets[variable].0 == 0 && !may_be_absent(variable))
+    {
+        let name: &str = op.variables[missing];
+        let mistake: Mistake =
+            source.mistake(row.span().start, format!("the row does not say what `{name}` may be"));
+        return Err(mistake.with_help(format!("add `{name} = \"…\"`")));
+    }
+    Ok(Written { source, offset: row.span().start, sets: keep_all(sets), alternatives, since })
+}
+
+/// Reads `a & b | c`. A choice between single features is one condition.
+fn needs(text: Text<'_>, tables: &Tables) -> Result<Vec<Needs>, Mistake> {
+    if !text.contains('&') && !text.contains(BY_TYPE) {
+        return Ok(vec![Needs::AnyOf(feature_set(text, '|', tables.features)?)]);
+    }
+    let alternative = |all: Text<'_>| {
+        let named: FeatureSet = all
+            .split('&')
+            .filter(|name| name.text != BY_TYPE)
+            .try_fold(FeatureSet::EMPTY, |set, name| {
+                Ok::<_, Mistake>(set.union(feature_set(name, '&', tables.features)?))
+            })?;
+        Ok(if all.contains(BY_TYPE) { Needs::ByTypes(named) } else { Needs::AllOf(named) })
+    };
+    text.split('|').map(alternative).collect()
+}
+
+/// Rows may share a signature only if they date from different versions, as when the draft
+/// widens a row of 1.0, or gives it to another profile.
+fn overlap(op: &Op, earlier: &Written<'_>, row: &Written<'_>, tables: &Tables) -> Option<Mistake> {
+    let mut shared: Vec<String> = Vec::new();
+    for ((a, b), variable) in earlier.sets.iter().zip(row.sets).zip(op.variables) {
+        if a.0 | b.0 != 0 {
+            shared.push(format!(
+                "{variable} = {}",
+                tables.element(ElementSet(a.0 & b.0).ids().next()?).name
+            ));
+        }
+    }
+    let repeats: bool = earlier.sets == row.sets && earlier.alternatives == row.alternatives;
+    (repeats || earlier.since == row.since).then(|| {
+        let place: String =
+            format!("{}:{}", earlier.source.name(), earlier.source.place(earlier.offset).0);
+        let verb: &str = if repeats { "repeats" } else { "overlaps" };
+        let message: String = format!(
+            "this row of {} {verb} the one at {place}: both have ({})",
+            op.name,
+            shared.join(", ")
+        );
+        row.source
+            .mistake(row.offset, message)
+            .with_help("keep each signature in one row, with `|` between its needs")
+    })
+}

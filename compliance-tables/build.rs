@@ -1,0 +1,25 @@
+//! Generates the static rows from the TOML tables.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs};
+
+use opfit_codegen::Source;
+
+fn main() -> ExitCode {
+    let Err(error) = generate() else { return ExitCode::SUCCESS };
+    eprintln!("{error}");
+    ExitCode::FAILURE
+}
+
+fn generate() -> Result<(), Box<dyn Error>> {
+    let out: PathBuf = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?.into();
+    fs::write(out.join("tosa.rs"), opfit_codegen::tosa::load(&tables("tosa")?)?.emit())?;
+    Ok(())
+}
+
+fn tables(folder: &str) -> Result<Vec<Source>, opfit_codegen::Error> {
+    println!("cargo::rerun-if-changed={folder}");
+    Source::read_folder(Path::new(folder))
+}
