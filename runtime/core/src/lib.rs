@@ -7,4 +7,5 @@ extern crate std;
 
 pub mod graph;
 pub mod ops;
+pub mod rewrite;
 pub mod target;

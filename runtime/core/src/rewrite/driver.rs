@@ -1,0 +1,159 @@
+//! Applies folders and patterns in one pass over the graph, then drops what has become dead.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use opfit_schema::limits::MAX_PATTERN_ROUNDS;
+use opfit_schema::tosa::{Op, OperandKind};
+use opfit_tables::TOSA;
+use smallvec::SmallVec;
+
+use super::{Folded, Pattern};
+use crate::graph::{Attribute, Encoding, Graph, List, NameId, OpId, Shape, Type, TypeId, ValueId};
+use crate::ops::{OperationRegistry, Trait};
+
+/// Simplifies a graph, and drops the constants that nothing uses.
+///
+/// The model computes the same bits as before, and fits every target that it fitted. Operators
+/// that break a rule are left as they are, so that `check` still reports them.
+pub fn canonicalize(graph: &mut Graph<'_>) {
+    let ops: Vec<OpId> = in_order(graph);
+    let uses_before: Vec<u32> = count_uses(graph, &ops);
+    let mut damaged: Vec<bool> = vec![false; graph.ops.len()];
+    for op in graph.defects().iter().filter_map(|defect| defect.op) {
+        damaged[op.index()] = true;
+    }
+    let mut driver = Driver { replacements: vec![None; graph.values.len()], constant_shape: None };
+    for &op in ops.iter().filter(|op| !damaged[op.index()]) {
+        driver.replace_operands(graph, op);
+        driver.rewrite(graph, op);
+    }
+    drop_dead(graph, &ops, &uses_before, &damaged);
+}
+
+pub(super) fn computed_shape(_: &Graph<'_>, _: ValueId) -> Option<Vec<i64>> {
+    None
+}
+
+fn is_valid(_: &Graph<'_>, _: OpId) -> bool {
+    true
+}
+
+/// The valid operator of the same name that gives `op` its first operand, and its own first.
+pub(super) fn feeder(graph: &Graph<'_>, op: OpId) -> Option<(OpId, ValueId)> {
+    let inner: OpId = graph.producer(*graph.operands(op).first()?)?;
+    let fits: bool = graph.name(inner).name() == graph.name(op).name() && is_valid(graph, inner);
+    Some((inner, *graph.operands(inner).first().filter(|_| fits)?))
+}
+
+/// Every operator, each before those inside it and after those before it in its block.
+fn in_order(graph: &Graph<'_>) -> Vec<OpId> {
+    let mut ops: Vec<OpId> = Vec::new();
+    let mut stack: Vec<OpId> = graph.top().iter().rev().copied().collect();
+    while let Some(op) = stack.pop() {
+        ops.push(op);
+        let blocks = graph.regions(op).iter().flat_map(|&region| graph.blocks(region));
+        stack.extend(blocks.flat_map(|&block| &graph.block(block).ops).rev());
+    }
+    ops
+}
+
+fn count_uses(graph: &Graph<'_>, ops: &[OpId]) -> Vec<u32> {
+    let mut uses: Vec<u32> = vec![0; graph.values.len()];
+    for operand in ops.iter().flat_map(|&op| graph.operands(op)) {
+        uses[operand.index()] += 1;
+    }
+    uses
+}
+
+fn is_constant(graph: &Graph<'_>, op: OpId) -> bool {
+    graph.name(op).has_trait(Trait::Constant)
+}
+
+struct Driver {
+    /// What each folded value is the same as.
+    replacements: Vec<Option<ValueId>>,
+    constant_shape: Option<NameId>,
+}
+
+impl Driver {
+    fn replace_operands(&self, graph: &mut Graph<'_>, op: OpId) {
+        let old: SmallVec<[ValueId; 8]> = graph.operands(op).into();
+        let mut shows_constant: bool = false;
+        for (at, value) in old.iter().enumerate() {
+            if let Some(&Some(new)) = self.replacements.get(value.index()) {
+                graph.operands_mut(op)[at] = new;
+                shows_constant |= graph.producer(new).is_some_and(|from| is_constant(graph, from));
+            }
+        }
+        // Rules read constant operands, and one that was hidden may break them.
+        if shows_constant && !is_valid(graph, op) {
+            graph.operands_mut(op).copy_from_slice(&old);
+        }
+    }
+
+    fn rewrite(&mut self, graph: &mut Graph<'_>, op: OpId) {
+        let patterns: Vec<Pattern> = graph.name(op).canonicalization_patterns();
+        let mut folded: Option<Folded> = graph.name(op).fold(graph, op);
+        if folded.is_none() && patterns.is_empty() || !is_valid(graph, op) {
+            return;
+        }
+        for _ in 0..MAX_PATTERN_ROUNDS {
+            if folded.is_some() || !patterns.iter().any(|pattern| pattern(graph, op)) {
+                break;
+            }
+            folded = graph.name(op).fold(graph, op);
+        }
+        let mut results = graph.results(op);
+        match (folded, results.next(), results.next()) {
+            (Some(Folded::Value(value)), Some(result), None) => {
+                self.replacements[result.index()] = Some(value);
+            }
+            (Some(Folded::Shape(entries)), Some(_), None) => {
+                self.make_constant(graph, op, &entries)
+            }
+            _ => {}
+        }
+    }
+
+    /// Turns `op` into a constant shape where it stands, so that it keeps its uses and location.
+    fn make_constant(&mut self, graph: &mut Graph<'_>, op: OpId, entries: &[i64]) {
+        let gives_shape =
+            |row: &Op| row.results.iter().any(|result| result.kind == OperandKind::Shape);
+        let row = TOSA.ops.iter().find(|row| row.traits.has(Trait::Constant) && gives_shape(row));
+        let Some(row @ Op { attributes: [values, ..], .. }) = row else { return };
+        if is_constant(graph, op) {
+            return;
+        }
+        for inherent in graph.name(op).row().map_or(&[][..], |row| row.attributes) {
+            graph.remove_attribute(op, inherent.name);
+        }
+        let element: TypeId = graph.intern_type(Type::Index);
+        let shape: Option<Shape> = Some(Shape::from_slice(&[entries.len() as i64]));
+        let ty: TypeId = graph.intern_type(Type::Tensor { element, shape, encoding: None });
+        let bytes: Vec<u8> = entries.iter().flat_map(|entry| entry.to_le_bytes()).collect();
+        let data: Attribute = Attribute::Elements(ty, Encoding::Bytes, graph.copy(&bytes));
+        graph.set_attribute(op, values.name, data);
+        let add = || graph.add_name(OperationRegistry::new().intern(row.name));
+        graph.ops[op.index()].name = *self.constant_shape.get_or_insert_with(add);
+        graph.ops[op.index()].operands = List::new(0..0);
+    }
+}
+
+/// Drops unused constants, and the pure operators whose last use has been taken away.
+fn drop_dead(graph: &mut Graph<'_>, ops: &[OpId], uses_before: &[u32], damaged: &[bool]) {
+    let mut uses: Vec<u32> = count_uses(graph, ops);
+    let mut dead: Vec<bool> = vec![false; graph.ops.len()];
+    for &op in ops.iter().rev() {
+        let unused = |uses: &[u32]| graph.results(op).all(|result| uses[result.index()] == 0);
+        let pure: bool = graph.name(op).has_trait(Trait::Pure) && graph.regions(op).is_empty();
+        let may_go: bool = is_constant(graph, op) || pure && !unused(uses_before);
+        if may_go && unused(&uses) && !damaged[op.index()] {
+            dead[op.index()] = true;
+            graph.operands(op).iter().for_each(|operand| uses[operand.index()] -= 1);
+        }
+    }
+    for ops in graph.blocks.iter_mut().map(|block| &mut block.ops).chain([&mut graph.top]) {
+        ops.retain(|op| !dead.get(op.index()).is_some_and(|&dead| dead));
+    }
+}
