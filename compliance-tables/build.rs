@@ -16,6 +16,7 @@ fn main() -> ExitCode {
 fn generate() -> Result<(), Box<dyn Error>> {
     let out: PathBuf = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?.into();
     fs::write(out.join("tosa.rs"), opfit_codegen::tosa::load(&tables("tosa")?)?.emit())?;
+    fs::write(out.join("targets.rs"), opfit_codegen::targets::generate(&tables("targets")?)?)?;
     Ok(())
 }
 

@@ -1,8 +1,12 @@
 //! opfit's tables, as the generator wrote them from the TOML files of this crate.
 #![no_std]
 
+mod targets {
+    include!(concat!(env!("OUT_DIR"), "/targets.rs"));
+}
 mod tosa {
     include!(concat!(env!("OUT_DIR"), "/tosa.rs"));
 }
 
+pub use targets::{KINDS, TAGS};
 pub use tosa::TOSA;

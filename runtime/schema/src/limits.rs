@@ -44,3 +44,5 @@ pub const MAX_COPIED_BYTES: usize = 256;
 pub const MAX_LAYER_LOCATION_BYTES: usize = 16 << 10;
 /// Times that patterns may edit one operator. The built-in ones need one, except in a cycle.
 pub const MAX_PATTERN_ROUNDS: usize = 16;
+/// Bytes of the text of one target.
+pub const MAX_TARGET_BYTES: usize = 256 << 10;

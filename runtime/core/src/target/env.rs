@@ -1,20 +1,35 @@
 //! The typed view of a TOSA target.
 
+use alloc::vec::Vec;
 use core::fmt;
-use core::str::FromStr;
 
 use opfit_schema::spelling;
-use opfit_schema::tosa::{Capabilities, FeatureSet, OptionDefault, Vendor};
+use opfit_schema::tosa::{Capabilities, FeatureSet, Vendor};
 use opfit_tables::TOSA;
 
-use super::{Extension, Level, Member, Profile, SpecVersion, TargetError};
+use super::{
+    Extension, Level, Member, OptionValue, Profile, SpecVersion, TargetError, option_string,
+};
 
 /// A TOSA target: a version, a level, profiles and extensions, which a vendor may have narrowed.
+///
+/// ```
+/// use opfit::target::{Extension, Profile, TargetEnv};
+///
+/// let mut target: TargetEnv = "TOSA-1.0+INT+8k".parse()?;
+/// assert!(target.allows("pro_int".parse::<Profile>()?));
+///
+/// target.add_extension("int16".parse::<Extension>()?);
+/// assert_eq!(target.to_string(), "TOSA-1.0+INT+int16+8k");
+/// # Ok::<(), opfit::target::TargetError>(())
+/// ```
 #[doc(alias = "TargetEnvAttr")]
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TargetEnv {
     capabilities: Capabilities,
     vendor: Option<&'static Vendor>,
+    /// One for each of the vendor's options.
+    pub(super) vendor_values: Vec<OptionValue>,
 }
 
 impl TargetEnv {
@@ -37,6 +52,18 @@ impl TargetEnv {
     pub fn from_attr(attribute: &str) -> Result<Self, TargetError> {
         let read = spelling::parse_attribute(&TOSA, attribute);
         read.map(Self::from_capabilities).map_err(TargetError::invalid)
+    }
+
+    /// A vendor's target, with the defaults of its options. To set them,
+    /// [register](super::TargetKindRegistry::register_vendor) it and use [`Self::from_target`].
+    pub fn from_vendor(vendor: &'static Vendor) -> Self {
+        let values = vendor.options.iter().map(|option| OptionValue::from_default(option.default));
+        Self { capabilities: vendor.base, vendor: Some(vendor), vendor_values: values.collect() }
+    }
+
+    /// The name of the vendor's kind, if this is a vendor's target.
+    pub fn vendor_name(&self) -> Option<&'static str> {
+        self.vendor.map(|vendor| vendor.name)
     }
 
     /// Enables a profile. A vendor's target is fixed, and stays as it is.
@@ -138,9 +165,9 @@ impl TargetEnv {
     /// The value of the vendor's `int` or `bool` option at `index`.
     #[doc(hidden)]
     pub fn vendor_number(&self, index: usize) -> i64 {
-        match self.vendor.and_then(|vendor| vendor.options.get(index)).map(|row| row.default) {
-            Some(OptionDefault::Int(number)) => number,
-            Some(OptionDefault::Bool(flag)) => flag.into(),
+        match self.vendor_values.get(index) {
+            Some(OptionValue::Int(number)) => *number,
+            Some(OptionValue::Bool(flag)) => (*flag).into(),
             _ => 0,
         }
     }
@@ -148,23 +175,23 @@ impl TargetEnv {
     /// The value of the vendor's `str` option at `index`.
     #[doc(hidden)]
     pub fn vendor_text(&self, index: usize) -> &str {
-        match self.vendor.and_then(|vendor| vendor.options.get(index)).map(|row| row.default) {
-            Some(OptionDefault::Str(text)) => text,
-            _ => "",
-        }
+        self.vendor_values.get(index).and_then(OptionValue::as_str).unwrap_or_default()
     }
 }
 
-impl FromStr for TargetEnv {
-    type Err = TargetError;
-
-    fn from_str(text: &str) -> Result<Self, TargetError> {
-        spelling::parse(&TOSA, text).map(Self::from_capabilities).map_err(TargetError::invalid)
-    }
-}
-
+/// A spelling that can be read back: ExecuTorch's, or the vendor's kind with the options that
+/// differ from its defaults.
 impl fmt::Display for TargetEnv {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        spelling::display(&TOSA, self.capabilities).fmt(f)
+        let Some(vendor) = self.vendor else {
+            return spelling::display(&TOSA, self.capabilities).fmt(f);
+        };
+        f.write_str(vendor.name)?;
+        for (option, value) in vendor.options.iter().zip(&self.vendor_values) {
+            if *value != OptionValue::from_default(option.default) {
+                write!(f, " -{}={}", option.name, option_string::scalar(value))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Why a target, or a declaration in the registry, is refused.
 
+use alloc::format;
 use alloc::string::String;
 use core::fmt;
 
@@ -34,16 +35,32 @@ pub struct TargetError {
 }
 
 impl TargetError {
-    pub(crate) fn new(kind: TargetErrorKind, message: impl Into<String>) -> Self {
+    pub(super) fn new(kind: TargetErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), help: None }
     }
 
-    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+    pub(super) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
-    pub(crate) fn invalid(error: SpellingError) -> Self {
+    pub(super) fn invalid(error: SpellingError) -> Self {
         Self { kind: TargetErrorKind::InvalidValue, message: error.message, help: error.help }
+    }
+
+    /// `typed` is none of the `known` names of a `what`.
+    pub(super) fn unknown(
+        kind: TargetErrorKind,
+        what: &str,
+        typed: &str,
+        known: &[String],
+    ) -> Self {
+        let known = known.iter().map(String::as_str);
+        Self { kind, ..Self::invalid(SpellingError::unknown(what, typed, known)) }
+    }
+
+    /// Says where the fault lies.
+    pub(super) fn within(self, place: fmt::Arguments<'_>) -> Self {
+        Self { message: format!("{} {place}", self.message), ..self }
     }
 
     /// The sort of fault.

@@ -1,0 +1,227 @@
+//! A struct as a target kind: each field an option.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use opfit_schema::spelling::Quoted;
+
+use super::{
+    KindOption, OptionType, OptionValue, Target, TargetError, TargetErrorKind, TargetKind,
+    TargetKindRegistry,
+};
+
+/// A struct whose fields are the options of a target kind. `#[derive(TargetOptions)]` writes it.
+///
+/// ```
+/// use opfit::target::{
+///     KindOption, OptionField, OptionValue, Target, TargetError, TargetKindRegistry, TargetOptions,
+/// };
+///
+/// struct Dsp {
+///     lanes: u8,
+/// }
+///
+/// impl TargetOptions for Dsp {
+///     const KIND: &str = "dsp";
+///
+///     fn options() -> Vec<KindOption> {
+///         vec![u8::option("lanes").with_default(4)]
+///     }
+///
+///     fn read(target: &Target) -> Result<Self, TargetError> {
+///         Ok(Self { lanes: target.field("lanes")? })
+///     }
+///
+///     fn values(&self) -> Vec<(&'static str, Option<OptionValue>)> {
+///         vec![("lanes", self.lanes.to_value())]
+///     }
+/// }
+///
+/// let registry = TargetKindRegistry::new();
+/// registry.register::<Dsp>()?;
+/// assert_eq!(Dsp::from_target(&registry.parse("dsp -lanes=8")?)?.lanes, 8);
+/// assert!(Dsp::from_target(&registry.parse("dsp -lanes=300")?).is_err());
+/// # Ok::<(), TargetError>(())
+/// ```
+pub trait TargetOptions: Sized {
+    /// The name of the kind.
+    const KIND: &'static str;
+    /// What it is, in a line.
+    const DOC: &'static str = "";
+    /// DLPack's number for its device, if this declares one.
+    const DEVICE_TYPE: Option<i32> = None;
+    /// The keys of a target that gives none, if this declares them.
+    const KEYS: Option<&'static [&'static str]> = None;
+
+    /// An option for each field.
+    fn options() -> Vec<KindOption>;
+
+    /// Fills each field from a target of the kind. Callers use [`Self::from_target`].
+    ///
+    /// # Errors
+    /// As [`Target::field`].
+    fn read(target: &Target) -> Result<Self, TargetError>;
+
+    /// Each option's name, and its value if it has one.
+    fn values(&self) -> Vec<(&'static str, Option<OptionValue>)>;
+
+    /// The options of a target.
+    ///
+    /// # Errors
+    /// If the target is of another kind, or a value does not fit its field.
+    fn from_target(target: &Target) -> Result<Self, TargetError> {
+        if target.kind().name().to_lowercase() == Self::KIND.to_lowercase() {
+            return Self::read(target);
+        }
+        let message: String = format!("expected kind `{}`, not `{}`", Self::KIND, target.kind());
+        Err(TargetError::new(TargetErrorKind::WrongKind, message))
+    }
+
+    /// Registers the kind, and reads the options of a target in any spelling.
+    ///
+    /// # Errors
+    /// As [`TargetKindRegistry::register`], [`TargetKindRegistry::parse`] and
+    /// [`Self::from_target`].
+    fn parse(registry: &TargetKindRegistry, text: &str) -> Result<Self, TargetError> {
+        registry.register::<Self>()?;
+        Self::from_target(&registry.parse(text)?)
+    }
+
+    /// Registers the kind, and makes the target that has these options.
+    ///
+    /// # Errors
+    /// As [`TargetKindRegistry::register`] and [`TargetKindRegistry::build`].
+    fn to_target(&self, registry: &TargetKindRegistry) -> Result<Target, TargetError> {
+        registry.register::<Self>()?;
+        let values = self.values().into_iter();
+        registry.build(Self::KIND, values.filter_map(|(name, value)| Some((name, value?))))
+    }
+}
+
+impl TargetKindRegistry {
+    /// Registers the kind that `T` describes. Doing so again changes nothing.
+    ///
+    /// # Errors
+    /// If `T` contradicts what is declared of a kind of its name. Nothing is then changed.
+    pub fn register<T: TargetOptions>(&self) -> Result<TargetKind, TargetError> {
+        // Defaults may be targets, which need the registry: make them before it is locked.
+        let options: Vec<KindOption> = T::options();
+        self.declare(T::KIND, |kind, _| {
+            kind.set_doc(T::DOC.into())?;
+            if let Some(device_type) = T::DEVICE_TYPE {
+                kind.set_device_type(device_type)?;
+            }
+            if let Some(keys) = T::KEYS {
+                kind.set_default_keys(keys.iter().map(|&key| key.into()).collect())?;
+            }
+            options.into_iter().try_for_each(|option| kind.add_option(option))
+        })
+    }
+}
+
+impl Target {
+    /// The value of one of its [options](Self::options), as a Rust type.
+    ///
+    /// # Errors
+    /// If the value does not fit `T`, or there is none and `T` is not an `Option`.
+    pub fn field<T: OptionField>(&self, name: &str) -> Result<T, TargetError> {
+        let value: Option<&OptionValue> = self.get(name);
+        T::from_value(value).ok_or_else(|| {
+            let name = Quoted(name);
+            let message: String = match value {
+                Some(value) => format!("option {name} cannot be {value}"),
+                None => format!("option {name} has no value"),
+            };
+            TargetError::new(TargetErrorKind::InvalidValue, message)
+                .with_help(format!("expected {}", T::expected()))
+        })
+    }
+}
+
+/// A Rust type that holds the value of an option.
+pub trait OptionField: Sized {
+    /// The type of the option.
+    const TYPE: OptionType;
+
+    /// The field for an option's value, or for its having none, unless that does not fit.
+    fn from_value(value: Option<&OptionValue>) -> Option<Self>;
+
+    /// The option's value, if it has one.
+    fn to_value(&self) -> Option<OptionValue>;
+
+    /// The values that fit, for a message.
+    fn expected() -> String {
+        format!("a value of type `{}`", Self::TYPE)
+    }
+
+    /// An option of this type with no default: required, unless the type can do without a value.
+    fn option(name: &'static str) -> KindOption {
+        let option = KindOption::new(name, Self::TYPE);
+        if Self::from_value(None).is_some() { option } else { option.required() }
+    }
+}
+
+impl<T: OptionField> OptionField for Option<T> {
+    const TYPE: OptionType = T::TYPE;
+
+    fn from_value(value: Option<&OptionValue>) -> Option<Self> {
+        value.map_or(Some(None), |_| T::from_value(value).map(Some))
+    }
+
+    fn to_value(&self) -> Option<OptionValue> {
+        self.as_ref()?.to_value()
+    }
+
+    fn expected() -> String {
+        T::expected()
+    }
+}
+
+macro_rules! fields {
+    ($($field:ty => $variant:ident;)*) => {$(
+        impl OptionField for $field {
+            const TYPE: OptionType = OptionType::$variant;
+
+            fn from_value(value: Option<&OptionValue>) -> Option<Self> {
+                let OptionValue::$variant(value) = value? else { return None };
+                Some(Self::clone(value))
+            }
+
+            fn to_value(&self) -> Option<OptionValue> {
+                Some(OptionValue::$variant(Self::clone(self).into()))
+            }
+        }
+    )*};
+}
+
+fields! {
+    bool => Bool;
+    String => Str;
+    Vec<String> => StrList;
+    Target => Target;
+    Vec<Target> => TargetList;
+}
+
+macro_rules! integer_fields {
+    ($($field:ty),*) => {$(
+        impl OptionField for $field {
+            const TYPE: OptionType = OptionType::Int;
+
+            fn from_value(value: Option<&OptionValue>) -> Option<Self> {
+                Self::try_from(value?.as_int()?).ok()
+            }
+
+            /// A number past the greatest `int` becomes that.
+            fn to_value(&self) -> Option<OptionValue> {
+                Some(OptionValue::Int(i64::try_from(*self).unwrap_or(i64::MAX)))
+            }
+
+            fn expected() -> String {
+                format!("a number from {} to {}", Self::MIN, Self::MAX)
+            }
+        }
+    )*};
+}
+
+integer_fields!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);

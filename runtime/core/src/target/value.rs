@@ -1,0 +1,144 @@
+//! The value of a target's option.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use opfit_schema::kind::Literal;
+use opfit_schema::tosa::OptionDefault;
+
+use super::{OptionType, Target, json};
+
+/// The value of a target's option. It prints as JSON.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OptionValue {
+    /// A `bool`.
+    Bool(bool),
+    /// An `int`.
+    Int(i64),
+    /// A `str`.
+    Str(String),
+    /// An `Array<str>`.
+    StrList(Vec<String>),
+    /// A `target.Target`.
+    Target(Box<Target>),
+    /// An `Array<target.Target>`.
+    TargetList(Vec<Target>),
+}
+
+impl OptionValue {
+    /// Its type.
+    pub fn value_type(&self) -> OptionType {
+        match self {
+            Self::Bool(_) => OptionType::Bool,
+            Self::Int(_) => OptionType::Int,
+            Self::Str(_) => OptionType::Str,
+            Self::StrList(_) => OptionType::StrList,
+            Self::Target(_) => OptionType::Target,
+            Self::TargetList(_) => OptionType::TargetList,
+        }
+    }
+
+    /// The flag, if it is a `bool`.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(flag) = self { Some(*flag) } else { None }
+    }
+
+    /// The number, if it is an `int`.
+    pub fn as_int(&self) -> Option<i64> {
+        if let Self::Int(number) = self { Some(*number) } else { None }
+    }
+
+    /// The text, if it is a `str`.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Str(text) = self { Some(text) } else { None }
+    }
+
+    /// The texts, if it is an `Array<str>`.
+    pub fn as_str_list(&self) -> Option<&[String]> {
+        if let Self::StrList(texts) = self { Some(texts) } else { None }
+    }
+
+    /// The target, if it is one.
+    pub fn as_target(&self) -> Option<&Target> {
+        if let Self::Target(target) = self { Some(target) } else { None }
+    }
+
+    /// The targets, if it is an array of them.
+    pub fn as_target_list(&self) -> Option<&[Target]> {
+        if let Self::TargetList(targets) = self { Some(targets) } else { None }
+    }
+
+    /// A table's default, which never holds a target.
+    pub(super) fn from_literal(literal: Literal) -> Option<Self> {
+        let text = |item: &Literal| Self::from_literal(*item)?.as_str().map(String::from);
+        match literal {
+            Literal::Bool(flag) => Some(Self::Bool(flag)),
+            Literal::Int(number) => Some(Self::Int(number)),
+            Literal::Str(text) => Some(Self::Str(text.into())),
+            Literal::List(items) => {
+                items.iter().map(text).collect::<Option<_>>().map(Self::StrList)
+            }
+            Literal::Target(_) => None,
+        }
+    }
+
+    pub(super) fn from_default(default: OptionDefault) -> Self {
+        match default {
+            OptionDefault::Bool(flag) => Self::Bool(flag),
+            OptionDefault::Int(number) => Self::Int(number),
+            OptionDefault::Str(text) => Self::Str(text.into()),
+        }
+    }
+}
+
+impl From<bool> for OptionValue {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<i64> for OptionValue {
+    fn from(number: i64) -> Self {
+        Self::Int(number)
+    }
+}
+
+impl From<&str> for OptionValue {
+    fn from(text: &str) -> Self {
+        Self::Str(text.into())
+    }
+}
+
+impl From<String> for OptionValue {
+    fn from(text: String) -> Self {
+        Self::Str(text)
+    }
+}
+
+impl From<Vec<String>> for OptionValue {
+    fn from(texts: Vec<String>) -> Self {
+        Self::StrList(texts)
+    }
+}
+
+impl From<Target> for OptionValue {
+    fn from(target: Target) -> Self {
+        Self::Target(Box::new(target))
+    }
+}
+
+impl fmt::Display for OptionValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(flag) => write!(f, "{flag}"),
+            Self::Int(number) => write!(f, "{number}"),
+            Self::Str(text) => json::string(text).fmt(f),
+            Self::StrList(texts) => json::array(texts.iter().map(|text| json::string(text))).fmt(f),
+            Self::Target(target) => target.fmt(f),
+            Self::TargetList(targets) => json::array(targets.iter()).fmt(f),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Between a [`Target`] of the kind `tosa`, or of a vendor's, and a [`TargetEnv`].
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::str::FromStr;
+
+use opfit_schema::spelling::{self, Field};
+use opfit_schema::tosa::Capabilities;
+use opfit_tables::TOSA;
+
+use super::config::{Config, Given};
+use super::registry::taken;
+use super::{
+    KIND, KindOption, OptionValue, Target, TargetEnv, TargetError, TargetErrorKind, TargetKind,
+    TargetKindRegistry, Vendor,
+};
+
+const TOSA_KIND: &str = "tosa";
+
+impl TargetEnv {
+    /// The view of a target whose kind is `tosa` or a vendor's.
+    ///
+    /// # Errors
+    /// If it is of another kind.
+    pub fn from_target(target: &Target) -> Result<Self, TargetError> {
+        if let Some(vendor) = target.kind.0.vendor {
+            let mut env: Self = Self::from_vendor(vendor);
+            for (option, value) in vendor.options.iter().zip(&mut env.vendor_values) {
+                if let Some(given) = target.get(option.name) {
+                    value.clone_from(given);
+                }
+            }
+            return Ok(env);
+        }
+        if target.kind.name() != TOSA_KIND {
+            let message: String = format!("a `{}` target is not a TOSA target", target.kind);
+            return Err(TargetError::new(TargetErrorKind::WrongKind, message)
+                .with_help(format!("write one such as `{}`, or a vendor's", Self::baseline())));
+        }
+        capabilities(target).map(Self::from_capabilities)
+    }
+
+    /// The same as a target of the kind `tosa`, or of its vendor's.
+    ///
+    /// # Errors
+    /// If it fails [`Self::verify_target_information`].
+    pub fn to_target(&self) -> Result<Target, TargetError> {
+        let registry = TargetKindRegistry::without_tags();
+        let Some(vendor) = self.vendor() else {
+            return registry.resolve(config(self.capabilities()), 0);
+        };
+        registry.register_vendor(vendor)?;
+        let names = vendor.options.iter().map(|option| option.name);
+        registry.build(vendor.name, names.zip(self.vendor_values.iter().cloned()))
+    }
+}
+
+/// Reads every spelling of a `tosa` target. It knows no tags and no vendors, which a program then
+/// need not link: for those, use [`TargetEnv::from_target`].
+impl FromStr for TargetEnv {
+    type Err = TargetError;
+
+    fn from_str(text: &str) -> Result<Self, TargetError> {
+        Self::from_target(&TargetKindRegistry::without_tags().parse(text)?)
+    }
+}
+
+impl TargetKindRegistry {
+    /// Makes a vendor's target a kind, with the vendor's options. Nothing in a target of that kind
+    /// can widen the base that the vendor narrows.
+    ///
+    /// # Errors
+    /// If its name stands for something else, or an option's name is a standard one.
+    pub fn register_vendor(&self, vendor: &'static Vendor) -> Result<TargetKind, TargetError> {
+        let base: TargetKind = self.find(TOSA_KIND)?;
+        self.declare(vendor.name, |kind, is_new| {
+            if !is_new {
+                let is_same: bool = kind.vendor == Some(vendor);
+                return is_same.then_some(()).ok_or_else(|| taken(vendor.name, "another kind"));
+            }
+            kind.vendor = Some(vendor);
+            kind.set_doc(vendor.doc.into())?;
+            kind.set_device_type(base.device_type())?;
+            let base_keys = base.default_keys().iter().cloned();
+            kind.set_default_keys([vendor.name.into()].into_iter().chain(base_keys).collect())?;
+            vendor.options.iter().try_for_each(|option| {
+                let default: OptionValue = OptionValue::from_default(option.default);
+                let declared = KindOption::new(option.name, default.value_type());
+                kind.add_option(declared.with_default(default).with_doc(option.doc))
+            })
+        })
+    }
+}
+
+/// Checks a `tosa` target, and gives each part its one spelling and its place.
+pub(super) fn canonicalize(target: &mut Target) -> Result<(), TargetError> {
+    let found: Capabilities = capabilities(target)?;
+    for field in Field::ALL {
+        target.set(field.name(), value(field, found));
+    }
+    if found.features.is_empty() {
+        let profiles: Vec<&str> = Field::Profiles.values(&TOSA, spelling::baseline(&TOSA));
+        let help: String = profiles.join(" or ");
+        target
+            .warnings
+            .push(format!("the target has no profile, so next to nothing fits it; add {help}"));
+    }
+    Ok(())
+}
+
+/// The `tosa` target that has these.
+pub(super) fn config(capabilities: Capabilities) -> Config {
+    let mut config = Config::new();
+    config.insert(KIND.into(), Given::Str(TOSA_KIND.into()));
+    config.extend(Field::ALL.map(|field| (field.name().into(), value(field, capabilities).into())));
+    config
+}
+
+fn value(field: Field, capabilities: Capabilities) -> OptionValue {
+    let names: Vec<&str> = field.values(&TOSA, capabilities);
+    if field.is_list() {
+        OptionValue::StrList(names.into_iter().map(String::from).collect())
+    } else {
+        OptionValue::Str(names.concat())
+    }
+}
+
+fn capabilities(target: &Target) -> Result<Capabilities, TargetError> {
+    let mut found: Capabilities = Capabilities::default();
+    for field in Field::ALL {
+        let list = target.get_str_list(field.name()).unwrap_or_default().iter().map(String::as_str);
+        for name in list.chain(target.get_str(field.name())) {
+            field.add(&TOSA, name.trim(), &mut found).map_err(TargetError::invalid)?;
+        }
+    }
+    spelling::verify(&TOSA, found).map(|()| found).map_err(TargetError::invalid)
+}

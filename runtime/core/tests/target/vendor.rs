@@ -1,0 +1,69 @@
+//! A vendor's target as a kind.
+
+use opfit::target::{TargetEnv, TargetErrorKind, TargetKindRegistry, Vendor};
+use opfit_schema::tosa::{OptionDefault, VendorOption};
+
+const fn option(name: &'static str, default: OptionDefault) -> VendorOption {
+    VendorOption { name, doc: "", default }
+}
+
+const OPTIONS: &[VendorOption] = &[
+    option("buffer", OptionDefault::Int(64)),
+    option("sparse", OptionDefault::Bool(false)),
+    option("stepping", OptionDefault::Str("a0")),
+];
+
+fn vendor(name: &'static str, options: &'static [VendorOption]) -> &'static Vendor {
+    let base = "TOSA-1.0+INT+8k".parse::<TargetEnv>().unwrap().capabilities();
+    let (limits, ops, customs, codes) = (&[], &[], &[], &[]);
+    Box::leak(Box::new(Vendor { name, doc: "An NPU", base, limits, options, ops, customs, codes }))
+}
+
+fn registry() -> TargetKindRegistry {
+    let registry = TargetKindRegistry::new();
+    registry.register_vendor(vendor("tiny-npu", OPTIONS)).unwrap();
+    registry
+}
+
+fn env(text: &str) -> TargetEnv {
+    TargetEnv::from_target(&registry().parse(text).unwrap()).unwrap()
+}
+
+#[test]
+fn options_override_the_vendors_defaults() {
+    assert_eq!(env("tiny-npu"), TargetEnv::from_vendor(vendor("tiny-npu", OPTIONS)));
+    assert_eq!(env("tiny-npu -buffer=64").to_string(), "tiny-npu");
+    let changed =
+        env(r#"{"kind": "tiny-npu", "buffer": 5, "sparse": true, "stepping": "b'1, \\"}"#);
+    assert_eq!((changed.vendor_number(0), changed.vendor_number(1)), (5, 1));
+    assert_eq!(changed.vendor_text(2), r"b'1, \");
+    assert_eq!(changed.to_string(), r"tiny-npu -buffer=5 -sparse=true -stepping='b\'1, \\'");
+    assert_eq!(env(&changed.to_string()), changed);
+    assert_eq!(changed.to_target(), registry().parse(&changed.to_string()));
+    assert_eq!(
+        env("tiny-npu -stepping='' -buffer=-1").to_string(),
+        "tiny-npu -buffer=-1 -stepping=''"
+    );
+}
+
+#[test]
+fn nothing_widens_the_base() {
+    for text in ["tiny-npu -profiles=pro_fp", "tiny-npu -level=none"] {
+        assert_eq!(registry().parse(text).unwrap_err().kind(), TargetErrorKind::UnknownOption);
+    }
+    let mut target = env("tiny-npu");
+    target.add_profile("pro_fp".parse().unwrap()).set_level("none".parse().unwrap());
+    assert_eq!(target, env("tiny-npu"));
+    assert!(target.profiles().eq(["pro_int".parse().unwrap()]));
+}
+
+#[test]
+fn a_name_belongs_to_one_vendor() {
+    const STANDARD: &[VendorOption] = &[option("model", OptionDefault::Str("x"))];
+    let registry = registry();
+    registry.register_vendor(vendor("tiny-npu", OPTIONS)).unwrap();
+    for other in [vendor("tiny-npu", &[]), vendor("tosa", &[]), vendor("other", STANDARD)] {
+        assert_eq!(registry.register_vendor(other).unwrap_err().kind(), TargetErrorKind::Conflict);
+    }
+    assert_eq!(registry.get("other"), None);
+}
