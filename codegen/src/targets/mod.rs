@@ -47,7 +47,7 @@ fn load(sources: &[Source]) -> Result<Rows, Error> {
     let mut mistakes: Vec<Mistake> = Vec::new();
     let mut files: Vec<(&Source, File)> = Vec::new();
     for source in sources {
-        match tree::load(source) {
+        match crate::tosa::file::load(source) {
             Ok(file) => files.push((source, file)),
             Err(mistake) => mistakes.push(mistake),
         }

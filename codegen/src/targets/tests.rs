@@ -60,8 +60,8 @@ fn each_mistake_has_its_place_and_a_suggestion() {
     let many = format!("features = [\"vectors\", {}]\n", "\"x\", ".repeat(32));
     #[rustfmt::skip]
     let cases = [
-        ("format = 1", "", "1:1: the file names no format", "format = 1"),
-        ("format = 1", "format = 2\nnew = 1", "1:10: format 2 is not one", "format = 1"),
+        ("format = 1", "", "1:1: the file does not say which format", "format = 1"),
+        ("format = 1", "format = 2\nnew = 1", "1:10: the file has format 2", "upgrade"),
         ("defaults", "defualts", "12:1: unknown key `defualts`", "`defaults`?"),
         ("cpu-features", "cpu-feature", "14:16: unknown value `cpu-feature`", "`cpu-features`?"),
         ("\"int\"", "\"Int\"", "7:18: unknown type `Int`", "`int`?"),

@@ -7,19 +7,9 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess};
 use toml::Spanned;
 
-use super::mistake;
-use crate::{Mistake, Source};
-
-const FORMAT: i64 = 1;
-
 pub(super) type Name = Spanned<String>;
 /// Options and their values.
 pub(super) type Table = BTreeMap<Name, Spanned<Node>>;
-
-#[derive(Deserialize)]
-struct Header {
-    format: Option<Spanned<i64>>,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -98,19 +88,6 @@ pub(super) enum Node {
     Str(String),
     List(Vec<Spanned<Node>>),
     Table(Table),
-}
-
-/// Reads one file. The format comes first, since a newer one may have keys that this lacks.
-pub(super) fn load(source: &Source) -> Result<File, Mistake> {
-    let help: String = format!("start the file with `format = {FORMAT}`");
-    match source.parse::<Header>()?.format {
-        Some(format) if *format.get_ref() == FORMAT => source.parse(),
-        Some(format) => {
-            let message: String = format!("format {format} is not one that this release reads");
-            Err(mistake(source, &format, message).with_help(help))
-        }
-        None => Err(source.mistake(0, "the file names no format").with_help(help)),
-    }
 }
 
 impl<'de> Deserialize<'de> for Node {

@@ -14,7 +14,7 @@ type Str = Spanned<String>;
 
 /// Loads a file whose `format` this release knows. That key is judged first, since a newer format
 /// may have any other keys.
-pub(super) fn load<T: DeserializeOwned>(source: &Source) -> Result<T, Mistake> {
+pub(crate) fn load<T: DeserializeOwned>(source: &Source) -> Result<T, Mistake> {
     #[derive(Deserialize)]
     struct Header {
         format: Option<Spanned<i64>>,

@@ -4,7 +4,7 @@ mod declaration;
 mod elements;
 mod emit;
 mod expr;
-mod file;
+pub(crate) mod file;
 mod functions;
 mod merge;
 mod op;

@@ -44,6 +44,15 @@ impl TargetEnv {
         Self::from_capabilities(spelling::baseline(&TOSA))
     }
 
+    /// Reads ExecuTorch's spelling, or one of MLIR's. [`str::parse`] also reads JSON and option
+    /// strings, for which a program has to link the registry.
+    ///
+    /// # Errors
+    /// If the text is malformed, or fails [`Self::verify_target_information`].
+    pub fn from_spelling(text: &str) -> Result<Self, TargetError> {
+        spelling::parse(&TOSA, text).map(Self::from_capabilities).map_err(TargetError::invalid)
+    }
+
     /// Reads MLIR's `#tosa.target_env<…>`.
     ///
     /// # Errors

@@ -61,9 +61,17 @@ impl TargetEnv {
 impl FromStr for TargetEnv {
     type Err = TargetError;
 
+    // Inlined so that a program whose targets are all literals such as `"TOSA-1.0+INT"` links no
+    // registry.
+    #[inline(always)]
     fn from_str(text: &str) -> Result<Self, TargetError> {
-        Self::from_target(&TargetKindRegistry::without_tags().parse(text)?)
+        if spelling::starts_as_displayed(text) { Self::from_spelling(text) } else { look_up(text) }
     }
+}
+
+#[inline(never)]
+fn look_up(text: &str) -> Result<TargetEnv, TargetError> {
+    TargetEnv::from_target(&TargetKindRegistry::without_tags().parse(text)?)
 }
 
 impl TargetKindRegistry {

@@ -16,6 +16,12 @@ pub(super) fn body(text: &str) -> Option<&str> {
     body.starts_with(|first: char| first.is_ascii_digit()).then_some(body)
 }
 
+/// Whether `text` starts exactly as [`display`] starts. A compiler can answer this for a literal.
+#[inline(always)]
+pub fn starts_as_displayed(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'T', b'O', b'S', b'A', b'-', b'0'..=b'9', ..])
+}
+
 pub(super) fn parse(tables: &Tables, body: &str) -> Result<Capabilities, SpellingError> {
     let mut parts = body.split('+').map(str::trim);
     let version: u8 = names::version(tables, parts.next().unwrap_or_default())?;

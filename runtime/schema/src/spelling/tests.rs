@@ -31,6 +31,10 @@ static TABLES: Tables = Tables {
     ops: &[],
     retired: &[],
     codes: &[],
+    type_sets: &[],
+    lifts_const: FeatureSet::EMPTY,
+    max_rank: 0,
+    max_log2_size: 0,
 };
 
 fn read(text: &str) -> String {
