@@ -8,7 +8,8 @@ use crate::{ReadError, ReadErrorKind};
 /// Fills the gap before aligned data.
 const PADDING: u8 = 0xcb;
 
-/// The unread rest of a part of the file.
+/// The unread rest of a part of the file. Its cold methods take a copy, so that a hot loop can
+/// keep it in registers.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cursor<'a> {
     pub(super) rest: &'a [u8],
@@ -30,26 +31,27 @@ impl<'a> Cursor<'a> {
     }
 
     #[cold]
-    pub(super) fn malformed(&self, message: impl Display) -> ReadError {
+    pub(super) fn malformed(self, message: impl Display) -> ReadError {
         ReadError::new(ReadErrorKind::Malformed, Some(self.offset()), message)
     }
 
     #[cold]
-    pub(super) fn unsupported(&self, message: impl Display) -> ReadError {
+    pub(super) fn unsupported(self, message: impl Display) -> ReadError {
         ReadError::new(ReadErrorKind::Unsupported, Some(self.offset()), message)
     }
 
     #[cold]
-    pub(super) fn too_large(&self, message: impl Display) -> ReadError {
+    pub(super) fn too_large(self, message: impl Display) -> ReadError {
         ReadError::new(ReadErrorKind::TooLarge, Some(self.offset()), message)
     }
 
     #[cold]
-    fn short(&self) -> ReadError {
+    fn short(self) -> ReadError {
         self.malformed("the bytecode ends too soon: it is cut short or damaged")
     }
 
     /// Makes sure that nothing is left of `what`.
+    #[inline]
     pub(super) fn finish(&self, what: &str) -> Result<(), ReadError> {
         match self.rest.len() {
             0 => Ok(()),
@@ -57,12 +59,13 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn byte(&mut self) -> Result<u8, ReadError> {
         self.rest.split_off_first().copied().ok_or_else(|| self.short())
     }
 
     /// The next `len` bytes, untouched.
+    #[inline]
     pub(super) fn take(&mut self, len: u64) -> Result<Self, ReadError> {
         let taken = usize::try_from(len).ok().and_then(|len| self.rest.split_off(..len));
         let rest: &'a [u8] = taken.ok_or_else(|| self.short())?;
@@ -70,6 +73,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Bytes that follow their length.
+    #[inline]
     pub(super) fn blob(&mut self) -> Result<Self, ReadError> {
         let len: u64 = self.number()?;
         self.take(len)
@@ -81,22 +85,31 @@ impl<'a> Cursor<'a> {
     }
 
     /// A varint. Its trailing zeros count the bytes after the first.
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self) -> Result<u64, ReadError> {
-        if let Some(&word) = self.rest.first_chunk().filter(|word: &&[u8; 8]| word[0] != 0) {
-            let len: u32 = word[0].trailing_zeros() + 1;
-            self.rest = &self.rest[len as usize..];
-            return Ok(u64::from_le_bytes(word) << (64 - 8 * len) >> (64 - 7 * len));
-        }
-        self.number_by_bytes()
+        let (value, rest): (u32, &'a [u8]) = match *self.rest {
+            [a, ref rest @ ..] if a & 1 != 0 => (u32::from(a) >> 1, rest),
+            [a, b, ref rest @ ..] if a & 2 != 0 => (u32::from_le_bytes([a, b, 0, 0]) >> 2, rest),
+            [a, b, c, ref rest @ ..] if a & 4 != 0 => (u32::from_le_bytes([a, b, c, 0]) >> 3, rest),
+            _ => {
+                let (value, len): (u64, usize) = self.long_number()?;
+                self.rest = &self.rest[len..];
+                return Ok(value);
+            }
+        };
+        self.rest = rest;
+        Ok(value.into())
     }
 
-    fn number_by_bytes(&mut self) -> Result<u64, ReadError> {
+    /// A varint of any length, and that length.
+    fn long_number(mut self) -> Result<(u64, usize), ReadError> {
         let first: u8 = self.byte()?;
         let more: u32 = first.trailing_zeros();
         let bytes: &[u8] = self.take(more.into())?.rest;
         let high: u64 = bytes.iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte));
-        Ok(if first == 0 { high } else { (high << 8 | u64::from(first)) >> (more + 1) })
+        let value: u64 =
+            if first == 0 { high } else { (high << 8 | u64::from(first)) >> (more + 1) };
+        Ok((value, bytes.len() + 1))
     }
 
     pub(super) fn signed(&mut self) -> Result<i64, ReadError> {
@@ -114,13 +127,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// A varint whose lowest bit is a flag.
-    #[inline]
+    #[inline(always)]
     pub(super) fn flagged(&mut self) -> Result<(u64, bool), ReadError> {
         self.number().map(|number| (number >> 1, number & 1 != 0))
     }
 
     /// The length of a list whose entries take a byte or more each.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count(&mut self) -> Result<usize, ReadError> {
         let count: u64 = self.number()?;
         if count <= self.rest.len() as u64 { Ok(count as usize) } else { Err(self.short()) }
@@ -134,17 +147,17 @@ impl<'a> Cursor<'a> {
     }
 
     /// `index` as a position in a table of `len` entries.
-    #[inline]
+    #[inline(always)]
     pub(super) fn within(&self, index: u64, len: usize, what: &str) -> Result<usize, ReadError> {
         if index < len as u64 { Ok(index as usize) } else { Err(self.missing(index, what)) }
     }
 
     #[cold]
-    fn missing(&self, index: u64, what: &str) -> ReadError {
+    fn missing(self, index: u64, what: &str) -> ReadError {
         self.malformed(format_args!("the bytecode names {what} {index}, which it does not hold"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn index(&mut self, len: usize, what: &str) -> Result<usize, ReadError> {
         let index: u64 = self.number()?;
         self.within(index, len, what)

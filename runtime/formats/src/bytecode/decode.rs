@@ -74,7 +74,11 @@ impl<'d, 'a> Decoder<'d, 'a> {
     }
 
     /// Notes that the entry at `index` stands at the present depth.
+    #[inline]
     fn reach(&mut self, index: usize) -> Result<(), ReadError> {
+        if self.depth == 0 {
+            return Ok(());
+        }
         self.deepest = self.deepest.max(self.depth + usize::from(self.heights[index]));
         if self.deepest <= MAX_ATTRIBUTE_DEPTH {
             return Ok(());
@@ -83,6 +87,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
         Err(self.file.stored(index).too_large(message))
     }
 
+    #[inline(never)]
     fn nested<T>(
         &mut self,
         index: usize,
@@ -99,12 +104,12 @@ impl<'d, 'a> Decoder<'d, 'a> {
     }
 
     /// The type that `from` names next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_type(&mut self, from: &mut Cursor<'a>) -> Result<TypeId, ReadError> {
         self.type_at(self.file.type_index(from)?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn type_at(&mut self, index: usize) -> Result<TypeId, ReadError> {
         let position: usize = index - self.file.attribute_count;
         if let Some(known) = self.types[position] {
@@ -128,18 +133,14 @@ impl<'d, 'a> Decoder<'d, 'a> {
     }
 
     /// The location that `from` names next, left encoded; `None` for the unknown one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_location(
         &mut self,
         from: &mut Cursor<'a>,
     ) -> Result<Option<AttrId>, ReadError> {
         let index: usize = self.file.attribute_index(from)?;
-        if self.file.stored(index).rest.len() == 1
-            && let Entry::Builtin(attribute::UNKNOWN_LOCATION, _) = self.file.entry(index)?
-        {
-            return Ok(None);
-        }
-        Ok(Some(self.graph.add_attribute(Attribute::Encoded(index as u32))))
+        let known: bool = self.file.unknown_location != Some(index);
+        Ok(known.then(|| self.graph.add_attribute(Attribute::Encoded(index as u32))))
     }
 
     /// An entry as text. One that we cannot decode gets a mark, so that checking can go on.

@@ -45,6 +45,8 @@ pub(super) struct File<'a> {
     pub(super) resources: Option<(Cursor<'a>, Cursor<'a>)>,
     pub(super) attribute_count: usize,
     pub(super) type_count: usize,
+    /// The attribute that is the unknown location.
+    pub(super) unknown_location: Option<usize>,
     /// Where each string starts, and where the last ends.
     strings: Vec<usize>,
     /// Where the first entry starts and each ends, doubled, plus one if it is not text. Types
@@ -95,6 +97,7 @@ impl<'a> File<'a> {
             resources,
             attribute_count: 0,
             type_count: 0,
+            unknown_location: None,
             strings: list_strings(need(section::STRINGS)?)?,
             entries: Vec::new(),
             runs: Vec::new(),
@@ -161,12 +164,21 @@ impl<'a> File<'a> {
                     return Err(sizes.malformed("an attribute or type lies outside its section"));
                 }
                 self.entries.push(end << 1 | u64::from(native));
+                if size == 1 && self.entries.len() <= self.attribute_count + 1 {
+                    self.note_unknown_location(self.entries.len() - 2);
+                }
             }
         }
         if self.entries.len() != total + 1 {
             return Err(sizes.malformed("the count of attributes and types is wrong"));
         }
         Ok(())
+    }
+
+    fn note_unknown_location(&mut self, index: usize) {
+        if let Ok(Entry::Builtin(attribute::UNKNOWN_LOCATION, _)) = self.entry(index) {
+            self.unknown_location = Some(index);
+        }
     }
 
     fn string_at(&self, from: &Cursor<'a>, index: u64) -> Result<Cursor<'a>, ReadError> {
@@ -191,23 +203,24 @@ impl<'a> File<'a> {
     }
 
     /// The position among the entries of the attribute that `from` names next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attribute_index(&self, from: &mut Cursor<'a>) -> Result<usize, ReadError> {
         from.index(self.attribute_count, "attribute")
     }
 
     /// The position among the entries of the type that `from` names next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn type_index(&self, from: &mut Cursor<'a>) -> Result<usize, ReadError> {
         Ok(self.attribute_count + from.index(self.type_count, "type")?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn stored(&self, index: usize) -> Cursor<'a> {
         let bound = |index: usize| (self.entries[index] >> 1) as usize;
         Cursor::new(self.bytes, bound(index)..bound(index + 1))
     }
 
+    #[inline]
     pub(super) fn entry(&self, index: usize) -> Result<Entry<'a>, ReadError> {
         let mut data: Cursor<'a> = self.stored(index);
         if self.entries[index + 1] & 1 == 0 {

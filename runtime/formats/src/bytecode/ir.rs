@@ -12,12 +12,12 @@ use super::decode::Decoder;
 use super::properties::{Properties, Stored, with_foreign_resources};
 use crate::ReadError;
 
-#[derive(Clone, Copy)]
-enum Slot {
-    Empty,
-    /// Used before its definition.
-    StandIn(ValueId),
-    Defined(ValueId),
+/// The start of an operator.
+struct Head {
+    mask: u8,
+    location: Option<AttrId>,
+    stored: Stored,
+    early: Early,
 }
 
 /// The region that is being read.
@@ -35,11 +35,13 @@ struct Ir<'d, 'a> {
     properties: Properties<'a>,
     regions: Vec<Region>,
     /// The values of all open regions, and where those of the innermost isolated one start.
-    values: Vec<Slot>,
+    values: Vec<Option<ValueId>>,
     scope: usize,
     /// Stacks that the operators of all open regions share.
     operands: Vec<ValueId>,
     results: Vec<TypeId>,
+    /// The stand-ins for values that are not defined yet, and what each stand-in turned out to be.
+    awaited: HashMap<usize, ValueId>,
     stand_ins: HashMap<ValueId, ValueId>,
     early_users: Vec<OpId>,
     ops_read: u64,
@@ -67,6 +69,7 @@ pub(super) fn read<'a>(
         scope: 0,
         operands: Vec::new(),
         results: Vec::new(),
+        awaited: HashMap::new(),
         stand_ins: HashMap::new(),
         early_users: Vec::new(),
         ops_read: 0,
@@ -82,7 +85,7 @@ pub(super) fn read<'a>(
 }
 
 /// The length of a list of operands, results or arguments.
-#[inline]
+#[inline(always)]
 fn value_count(from: &mut Cursor<'_>) -> Result<usize, ReadError> {
     match from.count()? {
         count @ ..=MAX_RESULTS => Ok(count),
@@ -136,7 +139,9 @@ impl<'a> Ir<'_, 'a> {
         Ok(())
     }
 
-    fn read_op(&mut self, from: &mut Cursor<'a>, block: Option<BlockId>) -> Result<(), ReadError> {
+    /// What comes before an operator's regions. Its operands and results go on the stacks.
+    #[inline(always)]
+    fn read_head(&mut self, from: &mut Cursor<'a>) -> Result<Head, ReadError> {
         let kind: usize = from.index(self.properties.kinds.len(), "operator name")?;
         let mask: u8 = from.byte()?;
         if mask & has::UNKNOWN != 0 {
@@ -151,44 +156,43 @@ impl<'a> Ir<'_, 'a> {
         if has(has::PROPERTIES) {
             stored.properties = Some(from.index(self.properties.len(), "entry of properties")?);
         }
-        let (first_result, first_operand) = (self.results.len(), self.operands.len());
         for _ in 0..if has(has::RESULTS) { value_count(from)? } else { 0 } {
             self.results.push(self.decoder.next_type(from)?);
         }
         let mut early: Early = Early::Not;
         for _ in 0..if has(has::OPERANDS) { value_count(from)? } else { 0 } {
             let slot: usize = self.scope + from.index(self.values.len() - self.scope, "value")?;
-            let value: ValueId = match self.values[slot] {
-                Slot::Defined(value) => value,
-                _ => self.stand_in(slot, &mut early),
-            };
+            let value: ValueId =
+                self.values[slot].unwrap_or_else(|| self.stand_in(slot, &mut early));
             self.operands.push(value);
         }
-        let mut successors: Vec<BlockId> = Vec::new();
-        if has(has::SUCCESSORS) {
-            let blocks: &[BlockId] = self.regions.last().map_or(&[], |region| &region.blocks);
-            successors = from.list(|from| Ok(blocks[from.index(blocks.len(), "block")?]))?;
-        }
-        if has(has::USE_LIST_ORDERS) {
-            skip_use_list_orders(from, self.results.len() - first_result)?;
-        }
+        Ok(Head { mask, location, stored, early })
+    }
 
-        let mut new: NewOp<'_> = NewOp::new(self.properties.kinds[kind].id);
-        (new.location, new.position, new.successors) = (location, self.ops_read, &successors);
+    fn read_op(&mut self, from: &mut Cursor<'a>, block: Option<BlockId>) -> Result<(), ReadError> {
+        let (first_result, first_operand) = (self.results.len(), self.operands.len());
+        let mut ahead: Cursor<'a> = *from;
+        let Head { mask, location, stored, early } = self.read_head(&mut ahead)?;
+        *from = ahead;
+        let has = |part: u8| mask & part != 0;
+        let mut new: NewOp<'_> = NewOp::new(self.properties.kinds[stored.kind].id);
+        (new.location, new.position) = (location, self.ops_read);
         self.ops_read += 1;
-        let legacy: bool =
-            self.properties.is_legacy(stored, self.operands.len() - first_operand)?;
-        if has(has::DICTIONARY | has::PROPERTIES) && !legacy {
-            new.attributes = self.properties.attributes(&mut self.decoder, stored)?;
+        let mut legacy: bool = false;
+        if has(has::DICTIONARY | has::PROPERTIES) {
+            legacy = self.properties.is_legacy(stored, self.operands.len() - first_operand)?;
+            if !legacy {
+                new.attributes = self.properties.attributes(&mut self.decoder, stored)?;
+            }
         }
         if block.is_none() && self.decoder.has_foreign_resources {
             new.attributes = with_foreign_resources(self.decoder.graph, new.attributes);
         }
-        let mut regions: Vec<RegionId> = Vec::new();
-        if has(has::REGIONS) {
-            regions = self.read_regions(from, self.properties.kinds[kind].row)?;
+        let tail: (Vec<BlockId>, Vec<RegionId>);
+        if has(has::SUCCESSORS | has::USE_LIST_ORDERS | has::REGIONS) {
+            tail = self.read_tail(from, stored.kind, mask, self.results.len() - first_result)?;
+            (new.successors, new.regions) = (&tail.0, &tail.1);
         }
-        new.regions = &regions;
         (new.operands, new.results) =
             (&self.operands[first_operand..], &self.results[first_result..]);
         let op: OpId = self.decoder.graph.add_op(block, new);
@@ -198,6 +202,29 @@ impl<'a> Ir<'_, 'a> {
             self.note_faults(op, legacy, early);
         }
         self.decoder.graph.results(op).try_for_each(|value| self.define(from, value))
+    }
+
+    /// The parts that few operators have: successors, use-list orders and regions.
+    #[inline(never)]
+    fn read_tail(
+        &mut self,
+        from: &mut Cursor<'a>,
+        kind: usize,
+        mask: u8,
+        results: usize,
+    ) -> Result<(Vec<BlockId>, Vec<RegionId>), ReadError> {
+        let mut successors: Vec<BlockId> = Vec::new();
+        if mask & has::SUCCESSORS != 0 {
+            let blocks: &[BlockId] = self.regions.last().map_or(&[], |region| &region.blocks);
+            successors = from.list(|from| Ok(blocks[from.index(blocks.len(), "block")?]))?;
+        }
+        if mask & has::USE_LIST_ORDERS != 0 {
+            skip_use_list_orders(from, results)?;
+        }
+        if mask & has::REGIONS == 0 {
+            return Ok((successors, Vec::new()));
+        }
+        Ok((successors, self.read_regions(from, self.properties.kinds[kind].row)?))
     }
 
     #[cold]
@@ -218,31 +245,27 @@ impl<'a> Ir<'_, 'a> {
         let owner: usize = self.regions.partition_point(|region| region.first_value <= slot) - 1;
         let how: Early = if self.regions[owner].ordered { Early::Wrongly } else { Early::Legally };
         *early = how.max(*early);
-        if let Slot::StandIn(value) = self.values[slot] {
-            return value;
-        }
-        let ty: TypeId = self.decoder.graph.intern_type(Type::Index);
-        let value: ValueId = self.decoder.graph.add_value(ty);
-        self.values[slot] = Slot::StandIn(value);
-        value
+        let graph = &mut self.decoder.graph;
+        let ty: TypeId = graph.intern_type(Type::Index);
+        *self.awaited.entry(slot).or_insert_with(|| graph.add_value(ty))
     }
 
     /// Gives `value` the next number of the innermost region.
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, from: &Cursor<'a>, value: ValueId) -> Result<(), ReadError> {
         // Nothing can name the results of an outermost operator.
         let Some(region) = self.regions.last_mut() else { return Ok(()) };
         let Some(slot) = self.values.get_mut(region.next_value) else {
             return Err(from.malformed("a region defines more values than it says"));
         };
-        region.next_value += 1;
-        if let Slot::StandIn(stand_in) = std::mem::replace(slot, Slot::Defined(value)) {
-            self.stand_ins.insert(stand_in, value);
+        *slot = Some(value);
+        if !self.awaited.is_empty() {
+            self.stand_ins.extend(self.awaited.remove(&region.next_value).map(|old| (old, value)));
         }
+        region.next_value += 1;
         Ok(())
     }
 
-    #[inline(never)]
     fn read_regions(
         &mut self,
         from: &mut Cursor<'a>,
@@ -288,7 +311,7 @@ impl<'a> Ir<'_, 'a> {
         }
         let (first_value, values): (usize, usize) = (self.values.len(), from.count()?);
         self.decoder.spend(count.saturating_add(values).saturating_mul(16))?;
-        self.values.resize(first_value + values, Slot::Empty);
+        self.values.resize(first_value + values, None);
         let blocks: Vec<BlockId> = (0..count).map(|_| self.decoder.graph.add_block()).collect();
         self.regions.push(Region {
             blocks: blocks.clone(),

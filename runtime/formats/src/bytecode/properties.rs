@@ -88,6 +88,7 @@ impl<'a> Properties<'a> {
     }
 
     /// Whether its slots are those of TOSA 0.x, which must not be read by the names of 1.0.
+    #[inline]
     pub(super) fn is_legacy(&self, stored: Stored, operands: usize) -> Result<bool, ReadError> {
         let (true, Some(row), Some(index)) =
             (self.may_be_legacy, self.kinds[stored.kind].row, stored.properties)

@@ -78,8 +78,8 @@ impl<'b> Builder<'b, '_, '_> {
         again: bool,
         terminator: &'static str,
     ) -> Result<BlockId, ReadError> {
-        let mut end: Box<Parts> = Box::default();
-        let mut scope: Box<Scope<'b>> = self.open_scope(body, &mut end)?;
+        let mut end: Parts = Parts::default();
+        let mut scope: Scope<'b> = self.open_scope(body, &mut end)?;
         // Each operator comes after those that write its inputs, and else keeps its place.
         let mut stack: Vec<u32> = Vec::new();
         for first in 0..scope.operators.len() as u32 {
@@ -103,20 +103,20 @@ impl<'b> Builder<'b, '_, '_> {
             self.add_operand(&mut scope, used, &mut end);
         }
         let new: NewOp<'_> = self.implied(terminator);
-        self.finish(scope.block, new, *end);
+        self.finish(scope.block, new, &mut end);
         Ok(scope.block)
     }
 
     /// Reads a block's tensors and arguments, and finds out who writes what. Faults of the block
     /// itself go to `end`, its terminator.
-    fn open_scope(&mut self, body: Body<'b>, end: &mut Parts) -> Result<Box<Scope<'b>>, ReadError> {
-        let mut scope: Box<Scope<'b>> = Box::new(Scope {
+    fn open_scope(&mut self, body: Body<'b>, end: &mut Parts) -> Result<Scope<'b>, ReadError> {
+        let mut scope: Scope<'b> = Scope {
             block: self.graph.add_block(),
             region: body.region,
             tensors: self.read_tensors(body.table)?,
             operators: Vec::new(),
             uses: Vec::new(),
-        });
+        };
         for (index, used) in (0..).zip(self.resolve(&mut scope, body.table, block::INPUTS)?) {
             let value: ValueId =
                 self.graph.add_argument(scope.block, scope.tensor(used).ty, None, index);
@@ -200,9 +200,10 @@ impl<'b> Builder<'b, '_, '_> {
         if let Some(row) = row {
             self.read_fields(row, fields.filter(|_| tag == opcode), scope.region, &mut parts)?;
         }
-        let mut new: NewOp<'_> = self.implied(row.map_or("tosa.unknown", |row| row.name));
+        let mut new: NewOp<'_> =
+            NewOp::new(self.name(row.and_then(|row| Some(row.flatbuffer?.opcode))));
         (new.position, new.location) = (position, location);
-        self.define(scope, index, outputs, new, parts);
+        self.define(scope, index, outputs, new, &mut parts);
         Ok(())
     }
 
@@ -281,7 +282,7 @@ impl<'b> Builder<'b, '_, '_> {
         index: u32,
         outputs: Range<u32>,
         new: NewOp<'_>,
-        mut parts: Parts,
+        parts: &mut Parts,
     ) {
         let mut results: SmallVec<[TypeId; 4]> = SmallVec::new();
         for used in outputs.clone() {
@@ -310,12 +311,12 @@ impl<'b> Builder<'b, '_, '_> {
         }
     }
 
-    fn finish(&mut self, block: BlockId, new: NewOp<'_>, parts: Parts) -> OpId {
+    fn finish(&mut self, block: BlockId, new: NewOp<'_>, parts: &mut Parts) -> OpId {
         let mut new: NewOp<'_> = new;
         (new.operands, new.regions) = (&parts.operands, &parts.regions);
         new.attributes = self.graph.add_dictionary(&parts.attributes);
         let op: OpId = self.graph.add_op(Some(block), new);
-        if let Some((code, message)) = parts.fault {
+        if let Some((code, message)) = parts.fault.take() {
             self.graph.add_defect(Some(op), code, message);
         }
         op

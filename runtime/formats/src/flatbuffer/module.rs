@@ -43,7 +43,8 @@ pub(super) struct Builder<'b, 'g, 'a> {
     pub(super) unknown: TypeId,
     registry: &'g OperationRegistry,
     names: HashMap<&'static str, NameId>,
-    rows: HashMap<u32, &'static Op>,
+    /// By opcode; a name is added when it is first met.
+    rows: Vec<Option<(&'static Op, Option<NameId>)>>,
     bodies: Vec<Body<'b>>,
     progress: Vec<Progress>,
     /// Regions by name under `None`, and blocks by name under the position of their region.
@@ -65,6 +66,13 @@ impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
             by_name.entry((None, body.region_name)).or_insert(at);
             by_name.entry((Some(body.region), body.name)).or_insert(at);
         }
+        let mut rows: Vec<Option<(&Op, Option<NameId>)>> = Vec::new();
+        for (opcode, row) in
+            TOSA.ops.iter().filter_map(|row| Some((row.flatbuffer?.opcode as usize, row)))
+        {
+            rows.resize(rows.len().max(opcode + 1), None);
+            rows[opcode] = Some((row, None));
+        }
         Self {
             buffer,
             trail: Trail::new(reader.passed, buffer.bytes.len()),
@@ -73,7 +81,7 @@ impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
             graph,
             registry: reader.registry,
             names: HashMap::new(),
-            rows: TOSA.ops.iter().filter_map(|row| Some((row.flatbuffer?.opcode, row))).collect(),
+            rows,
             progress: vec![Progress::Waiting; bodies.len()],
             bodies,
             by_name,
@@ -84,7 +92,17 @@ impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
     }
 
     pub(super) fn row(&self, opcode: u32) -> Option<&'static Op> {
-        self.rows.get(&opcode).copied()
+        Some((*self.rows.get(opcode as usize)?)?.0)
+    }
+
+    /// The name of the operator with this opcode.
+    pub(super) fn name(&mut self, opcode: Option<u32>) -> NameId {
+        match opcode.and_then(|opcode| self.rows.get_mut(opcode as usize)) {
+            Some(Some((row, name))) => {
+                *name.get_or_insert_with(|| self.graph.add_name(self.registry.intern(row.name)))
+            }
+            _ => self.implied("tosa.unknown").name,
+        }
     }
 
     /// An operator that the file does not hold.

@@ -92,8 +92,12 @@ fn check_rank(rank: usize, table: Table<'_>) -> Result<(), ReadError> {
 
 impl<'b> Builder<'b, '_, '_> {
     pub(super) fn read_tensors(&mut self, body: Table<'b>) -> Result<Tensors, ReadError> {
-        let mut tensors: Tensors = Tensors::default();
-        for table in body.tables(block::TENSORS)? {
+        let (declared, shapes) = (body.tables(block::TENSORS)?, body.tables(block::SHAPES)?);
+        let mut tensors: Tensors = Tensors {
+            index: HashTable::with_capacity(declared.len() + shapes.len()),
+            ..Tensors::default()
+        };
+        for table in declared {
             let table: Table<'b> = table?;
             self.trail.visit(table.at);
             let name: &[u8] = table.string(tensor::NAME)?.data;
@@ -107,7 +111,7 @@ impl<'b> Builder<'b, '_, '_> {
             };
             self.declare(&mut tensors, name, ty, data, role);
         }
-        for table in body.tables(block::SHAPES)? {
+        for table in shapes {
             let table: Table<'b> = table?;
             let rank: u32 = table.word(shape::RANK)?;
             check_rank(rank as usize, table)?;

@@ -32,6 +32,7 @@ impl<'a> Buffer<'a> {
         self.table(0)
     }
 
+    #[inline]
     pub(super) fn spend(&self, work: usize) -> Result<(), ReadError> {
         let left: usize = self.work_left.get().checked_sub(work).ok_or_else(|| {
             let message: &str = "the file's shared parts make a graph far larger than the file";
@@ -41,16 +42,19 @@ impl<'a> Buffer<'a> {
         Ok(())
     }
 
+    #[inline]
     fn load<const N: usize>(&self, at: usize) -> Result<[u8; N], ReadError> {
         self.bytes.get(at..).and_then(<[u8]>::first_chunk).copied().ok_or_else(|| outside(at))
     }
 
     /// Where the offset at `at` points.
+    #[inline]
     fn follow(&self, at: usize) -> Result<usize, ReadError> {
         let target: usize = at.saturating_add(u32::from_le_bytes(self.load(at)?) as usize);
         if target < self.bytes.len() { Ok(target) } else { Err(outside(at)) }
     }
 
+    #[inline]
     fn table(&self, offset_at: usize) -> Result<Table<'_>, ReadError> {
         self.spend(TABLE_WORK)?;
         let at: usize = self.follow(offset_at)?;
@@ -65,16 +69,18 @@ impl<'a> Buffer<'a> {
 
     /// The start and bytes of the vector at `at`. What follows it, a string's zero and the
     /// padding, must be there too, so that a file that has lost its last bytes is noticed.
+    #[inline]
     fn vector(&self, at: usize, width: usize, zero: usize) -> Result<Bytes<'a>, ReadError> {
         let count: u64 = u32::from_le_bytes(self.load(at)?).into();
         let (start, len): (usize, u64) = (at + 4, count * width as u64);
-        if (start as u64 + len + zero as u64).next_multiple_of(4) > self.bytes.len() as u64 {
+        if (start as u64 + len + zero as u64 + 3) & !3 > self.bytes.len() as u64 {
             return Err(outside(at));
         }
         Ok(Bytes { start, data: &self.bytes[start..][..len as usize] })
     }
 
     /// The string whose length stands at `at`.
+    #[inline]
     pub(super) fn string(&self, at: usize) -> Result<Bytes<'a>, ReadError> {
         let string: Bytes<'a> = self.vector(at, 1, 1)?;
         self.spend(string.data.len() / 4)?;
@@ -98,6 +104,7 @@ pub(super) struct Table<'b> {
 }
 
 impl<'b> Table<'b> {
+    #[inline]
     fn field(&self, slot: usize) -> Option<usize> {
         let offset: u16 = u16::from_le_bytes(*self.slots.get(slot)?);
         (offset != 0).then(|| self.at + usize::from(offset))
@@ -107,6 +114,7 @@ impl<'b> Table<'b> {
         self.field(slot).is_some()
     }
 
+    #[inline]
     fn scalar<const N: usize>(&self, slot: usize) -> Result<[u8; N], ReadError> {
         self.field(slot).map_or(Ok([0; N]), |at| self.buffer.load(at))
     }
@@ -123,19 +131,23 @@ impl<'b> Table<'b> {
         self.scalar(slot).map(u64::from_le_bytes)
     }
 
+    #[inline]
     pub(super) fn table(&self, slot: usize) -> Result<Option<Self>, ReadError> {
         self.field(slot).map(|at| self.buffer.table(at)).transpose()
     }
 
+    #[inline]
     fn vector(&self, slot: usize, width: usize) -> Result<Bytes<'b>, ReadError> {
         let Some(at) = self.field(slot) else { return Ok(Bytes::default()) };
         self.buffer.vector(self.buffer.follow(at)?, width, 0)
     }
 
+    #[inline]
     pub(super) fn bytes(&self, slot: usize) -> Result<Bytes<'b>, ReadError> {
         self.vector(slot, 1)
     }
 
+    #[inline]
     pub(super) fn string(&self, slot: usize) -> Result<Bytes<'b>, ReadError> {
         let Some(at) = self.field(slot) else { return Ok(Bytes::default()) };
         self.buffer.string(self.buffer.follow(at)?)
@@ -151,6 +163,7 @@ impl<'b> Table<'b> {
     }
 
     /// Where each entry of a vector of offsets stands.
+    #[inline]
     fn offsets(
         &self,
         slot: usize,
