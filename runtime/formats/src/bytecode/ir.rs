@@ -85,7 +85,7 @@ pub(super) fn read<'a>(
 }
 
 /// The length of a list of operands, results or arguments.
-#[inline(always)]
+#[inline]
 fn value_count(from: &mut Cursor<'_>) -> Result<usize, ReadError> {
     match from.count()? {
         count @ ..=MAX_RESULTS => Ok(count),
@@ -140,7 +140,7 @@ impl<'a> Ir<'_, 'a> {
     }
 
     /// What comes before an operator's regions. Its operands and results go on the stacks.
-    #[inline(always)]
+    #[inline]
     fn read_head(&mut self, from: &mut Cursor<'a>) -> Result<Head, ReadError> {
         let kind: usize = from.index(self.properties.kinds.len(), "operator name")?;
         let mask: u8 = from.byte()?;
@@ -251,7 +251,7 @@ impl<'a> Ir<'_, 'a> {
     }
 
     /// Gives `value` the next number of the innermost region.
-    #[inline(always)]
+    #[inline]
     fn define(&mut self, from: &Cursor<'a>, value: ValueId) -> Result<(), ReadError> {
         // Nothing can name the results of an outermost operator.
         let Some(region) = self.regions.last_mut() else { return Ok(()) };
