@@ -17,10 +17,11 @@ pub struct Blob {
 }
 
 /// An attribute.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Attribute {
     /// A name with no value.
+    #[default]
     Unit,
     /// `true` or `false`.
     Bool(bool),
@@ -148,6 +149,17 @@ impl Graph<'_> {
     /// The handle of an attribute's name.
     pub fn intern_key(&mut self, name: &str) -> KeyId {
         KeyId::at(self.keys.find(name).unwrap_or_else(|| self.keys.insert(name.into())))
+    }
+
+    /// Adds an attribute, and gives it a name.
+    pub fn add_named(&mut self, name: &str, attribute: Attribute) -> NamedAttribute {
+        NamedAttribute { key: self.intern_key(name), value: self.add_attribute(attribute) }
+    }
+
+    /// The attribute among `entries` that is called `name`.
+    pub fn find_entry(&self, entries: &[NamedAttribute], name: &str) -> Option<Attribute> {
+        let found = entries.iter().find(|entry| self.key(entry.key) == name);
+        found.map(|entry| self.attribute(entry.value))
     }
 
     /// Adds the entries for an [`Attribute::Integers`].

@@ -2,7 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::{BlockId, Graph, RegionId, TypeId, ValueId};
+use super::{
+    Attribute, BlockId, Graph, List, NameId, NamedAttribute, OpData, OpId, RegionId, TypeId, ValueId,
+};
 
 impl ValueId {
     /// The result that comes `count` after this one.
@@ -31,5 +33,48 @@ impl Graph<'_> {
     /// Makes every operator use `replacement(value)` for each `value` that it uses, in one pass.
     pub fn replace_uses(&mut self, mut replacement: impl FnMut(ValueId) -> ValueId) {
         self.operands.iter_mut().for_each(|operand| *operand = replacement(*operand));
+    }
+
+    /// Replaces an operator by one with another name, operands and attributes. The results, and so
+    /// their uses, stay.
+    pub fn replace_op(
+        &mut self,
+        op: OpId,
+        name: NameId,
+        operands: &[ValueId],
+        attributes: &[NamedAttribute],
+    ) {
+        let operands: List<ValueId> = List::push(&mut self.operands, operands.iter().copied());
+        let attributes: List<NamedAttribute> = self.add_dictionary(attributes);
+        let data: &mut OpData = &mut self.ops[op.index()];
+        *data = OpData { name, operands, attributes, ..*data };
+    }
+
+    /// Gives an operator the attribute `name`, in place of any that it has; `None` takes it away.
+    pub fn set_attribute(&mut self, op: OpId, name: &str, attribute: Option<Attribute>) {
+        // The list may be shared with other operators, so this one gets a new one.
+        let entries: List<NamedAttribute> = self.ops[op.index()].attributes;
+        self.ops[op.index()].attributes = self.with_entry(entries, name, attribute);
+    }
+
+    pub(crate) fn with_entry(
+        &mut self,
+        entries: List<NamedAttribute>,
+        name: &str,
+        attribute: Option<Attribute>,
+    ) -> List<NamedAttribute> {
+        let key = self.intern_key(name);
+        let mut entries: Vec<NamedAttribute> = self.dictionary(entries).to_vec();
+        let index: usize = entries.iter().take_while(|entry| entry.key != key).count();
+        let entry = attribute.map(|value| self.add_named(name, value));
+        entries.splice(index..entries.len().min(index + 1), entry);
+        self.add_dictionary(&entries)
+    }
+
+    /// Takes the operators that `erased` accepts out of their blocks, in one pass. Nothing that
+    /// stays may use their results.
+    pub fn erase_ops(&mut self, mut erased: impl FnMut(OpId) -> bool) {
+        let lists = self.blocks.iter_mut().map(|block| &mut block.ops).chain([&mut self.top]);
+        lists.for_each(|ops| ops.retain(|&op| !erased(op)));
     }
 }

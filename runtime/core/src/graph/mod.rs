@@ -6,6 +6,7 @@
 mod arena;
 mod attribute;
 mod build;
+mod compare;
 mod edit;
 mod elements;
 mod types;
@@ -146,8 +147,7 @@ impl<'a> Graph<'a> {
 
     /// The attribute of an operator that is called `name`.
     pub fn find_attribute(&self, op: OpId, name: &str) -> Option<Attribute> {
-        let found = self.attributes(op).iter().find(|entry| self.key(entry.key) == name);
-        found.map(|entry| self.attribute(entry.value))
+        self.find_entry(self.attributes(op), name)
     }
 
     /// An operator's regions.

@@ -1,69 +1,37 @@
 //! Operator names, and the registry that gives each its table row and its hooks.
+//!
+//! The operators of the tables are always registered, and cost nothing at start-up. A crate adds
+//! its own through [`DialectOp`]. Any other name is unregistered: it can be read, kept and
+//! printed, but nothing is known of it.
+//!
+//! ```
+//! use opfit::ops::{OperationRegistry, Trait};
+//!
+//! let registry = OperationRegistry::new();
+//! let add = registry.intern("tosa.add");
+//! assert!(add.is_registered() && add.has_trait(Trait::Commutative));
+//! assert!(!registry.intern("acme.gelu").is_registered());
+//! ```
 
+mod dialect_op;
+mod error;
+mod hooks;
+mod inherent;
+mod name;
 mod parser;
+mod printer;
+mod properties;
+mod registry;
 mod syntax;
+mod value;
 
-use alloc::sync::Arc;
-
-use opfit_schema::tosa::Op;
+pub use dialect_op::{DialectOp, Field};
+pub use error::{OpError, RegistryError};
+pub use hooks::{Folded, Pattern};
+pub use name::{OpTypeId, OperationName};
 pub use opfit_schema::tosa::Trait;
 pub use parser::{OperationState, Parameter, ParseError, Parser, ValueName};
-
-/// The name of an operator, registered or not.
-#[derive(Clone, Debug)]
-pub struct OperationName {
-    name: Arc<str>,
-    row: Option<&'static Op>,
-}
-
-impl OperationName {
-    /// The name with its dialect: `tosa.add`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Its row in the tables.
-    #[doc(hidden)]
-    pub fn row(&self) -> Option<&'static Op> {
-        self.row
-    }
-
-    /// Whether the registry knows it.
-    pub fn is_registered(&self) -> bool {
-        self.row.is_some()
-    }
-
-    /// Parses its custom form into `state`.
-    pub fn parse_assembly(
-        &self,
-        parser: &mut dyn Parser<'_>,
-        state: &mut OperationState,
-    ) -> Result<(), ParseError> {
-        match self.row {
-            Some(row) => syntax::parse(row, parser, state),
-            None => Err(parser.error(&"this operator has no custom form")),
-        }
-    }
-
-    /// Whether it is of this kind. An unregistered name has no trait.
-    pub fn has_trait(&self, wanted: Trait) -> bool {
-        self.row.is_some_and(|row| row.traits.has(wanted))
-    }
-}
-
-/// Resolves names to operators.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct OperationRegistry {}
-
-impl OperationRegistry {
-    /// A registry of the operators in the tables.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The operator called `name`, registered or not.
-    pub fn intern(&self, name: &str) -> OperationName {
-        OperationName { name: name.into(), row: opfit_tables::TOSA.op(name) }
-    }
-}
+pub use printer::Printer;
+pub use properties::Properties;
+pub use registry::OperationRegistry;
+pub use value::PropertyValue;

@@ -87,8 +87,7 @@ pub struct OperationState {
 impl OperationState {
     /// Adds an attribute.
     pub fn add_attribute(&mut self, graph: &mut Graph<'_>, name: &str, attribute: Attribute) {
-        let value: AttrId = graph.add_attribute(attribute);
-        self.attributes.push(NamedAttribute { key: graph.intern_key(name), value });
+        self.attributes.push(graph.add_named(name, attribute));
     }
 }
 

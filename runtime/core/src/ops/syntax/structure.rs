@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use opfit_schema::tosa::Op;
 
-use super::{first_attribute, keyword_attributes, list};
-use crate::graph::{AttrId, Attribute, Blob, Graph, NamedAttribute, RegionId, Type, TypeId};
-use crate::ops::{OperationState, Parameter, ParseError, Parser, ValueName};
+use super::{entry_block, find_string, first_attribute, keyword_attributes, list, require};
+use crate::graph::{Argument, AttrId, Attribute, Blob, Graph, NamedAttribute, OpId, RegionId, Type, TypeId};
+use crate::ops::{OperationState, Parameter, ParseError, Parser, Printer, ValueName};
 
 const NAME: &str = "sym_name";
 const VISIBILITY: &str = "sym_visibility";
@@ -132,4 +132,128 @@ pub(super) fn parse_constant(
     let key = parser.graph().intern_key(first_attribute(row));
     state.attributes.push(NamedAttribute { key, value });
     Ok(())
+}
+
+pub(super) fn print_module(_: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+    let body: RegionId = *graph.regions(op).first()?;
+    entry_block(graph, body)?;
+    let name: Option<&[u8]> = find_string(graph, op, NAME);
+    printer.text("module ");
+    if let Some(name) = name {
+        printer.symbol(name);
+        printer.text(" ");
+    }
+    let elided: &[&str] = if name.is_some() { &[NAME] } else { &[] };
+    printer.attributes(op, "attributes ", elided);
+    printer.text(if graph.attributes(op).len() > elided.len() { " " } else { "" });
+    printer.region(body, true);
+    Some(())
+}
+
+pub(super) fn print_function(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+    let body: RegionId = *graph.regions(op).first()?;
+    print_function_header(row, graph, op, body, printer)?;
+    if !graph.blocks(body).is_empty() {
+        printer.text(" ");
+        printer.region(body, false);
+    }
+    Some(())
+}
+
+fn print_function_header(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    body: RegionId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
+    let name: &[u8] = find_string(graph, op, NAME)?;
+    let Attribute::Type(ty) = graph.find_attribute(op, SIGNATURE)? else { return None };
+    let Type::Function(inputs, results) = graph.ty(ty) else { return None };
+    let input_attributes: &[AttrId] = slot_attributes(graph, op, ARGUMENT_ATTRIBUTES, inputs)?;
+    let result_attributes: &[AttrId] = slot_attributes(graph, op, RESULT_ATTRIBUTES, results)?;
+    let mut arguments: &[Argument] = &[];
+    if let Some(entry) = entry_block(graph, body) {
+        arguments = &entry.arguments;
+        let types = arguments.iter().map(|argument| graph.type_of(argument.value));
+        require(!entry.ops.is_empty() && types.eq(inputs.iter().copied()))?;
+    }
+    let stated: Option<&[u8]> = find_string(graph, op, VISIBILITY);
+    let visibility = VISIBILITIES.into_iter().find(|word| Some(word.as_bytes()) == stated);
+    require(visibility.is_some() || graph.find_attribute(op, VISIBILITY).is_none())?;
+
+    for word in [row.name].into_iter().chain(visibility) {
+        printer.text(word);
+        printer.text(" ");
+    }
+    printer.symbol(name);
+    print_slots(graph, inputs, input_attributes, arguments, printer);
+    if !results.is_empty() {
+        printer.text(" -> ");
+        if result_attributes.is_empty() {
+            printer.result_types(results);
+        } else {
+            print_slots(graph, results, result_attributes, &[], printer);
+        }
+    }
+    let elided: [&str; 5] = [NAME, VISIBILITY, SIGNATURE, ARGUMENT_ATTRIBUTES, RESULT_ATTRIBUTES];
+    printer.attributes(op, " attributes ", &elided);
+    Some(())
+}
+
+/// One dictionary for each of `types`, or none at all.
+fn slot_attributes<'g>(
+    graph: &'g Graph<'_>,
+    op: OpId,
+    name: &str,
+    types: &[TypeId],
+) -> Option<&'g [AttrId]> {
+    let Some(attribute) = graph.find_attribute(op, name) else { return Some(&[]) };
+    let Attribute::Array(entries) = attribute else { return None };
+    let entries: &[AttrId] = graph.array(entries);
+    let is_dictionary = |&entry| matches!(graph.attribute(entry), Attribute::Dictionary(_));
+    (entries.len() == types.len() && entries.iter().all(is_dictionary)).then_some(entries)
+}
+
+fn print_slots(
+    graph: &Graph<'_>,
+    types: &[TypeId],
+    attributes: &[AttrId],
+    arguments: &[Argument],
+    printer: &mut dyn Printer,
+) {
+    printer.text("(");
+    for (index, &ty) in types.iter().enumerate() {
+        printer.text(if index == 0 { "" } else { ", " });
+        if let Some(argument) = arguments.get(index) {
+            printer.value(argument.value);
+            printer.text(": ");
+        }
+        printer.ty(ty);
+        if let Some(Attribute::Dictionary(entries)) = attributes.get(index).map(|&id| graph.attribute(id))
+            && !graph.dictionary(entries).is_empty()
+        {
+            printer.text(" ");
+            printer.attribute(Attribute::Dictionary(entries));
+        }
+        printer.location(arguments.get(index).and_then(|argument| argument.location));
+    }
+    printer.text(")");
+}
+
+pub(super) fn print_constant(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+    let value: Attribute = graph.find_attribute(op, first_attribute(row))?;
+    let (Attribute::Integer(_, ty)
+    | Attribute::Float(_, ty)
+    | Attribute::Elements(ty, ..)
+    | Attribute::Resource(ty, _)) = value
+    else {
+        return None;
+    };
+    require(graph.results(op).all(|result| graph.type_of(result) == ty))?;
+    printer.text(row.name);
+    printer.attributes(op, " ", &[first_attribute(row)]);
+    printer.text(" ");
+    printer.attribute(value);
+    Some(())
 }

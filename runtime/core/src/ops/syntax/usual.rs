@@ -1,11 +1,12 @@
 //! TOSA's usual form: `tosa.concat %a, %b axis(0) : (A, B) -> C`.
 
-use opfit_schema::tosa::{self, AttributeKind, Op};
+use opfit_schema::tosa::{self, AttributeKind, Op, Presence};
 use smallvec::SmallVec;
 
-use super::{CLAUSES_SINCE, list};
-use crate::graph::{AttrId, Attribute, Graph, NamedAttribute, Signedness, Type};
-use crate::ops::{OperationState, ParseError, Parser};
+use super::{CLAUSES_SINCE, TYPED_FORMS_SINCE, list, require};
+use crate::ops::inherent::holds;
+use crate::graph::{AttrId, Attribute, Graph, NamedAttribute, OpId, Signedness, Type};
+use crate::ops::{OperationState, ParseError, Parser, Printer};
 
 pub(super) fn parse(
     row: &'static Op,
@@ -71,4 +72,60 @@ fn sized_integer(parser: &mut dyn Parser<'_>, bits: u8) -> Result<i64, ParseErro
         return Err(parser.error(&format_args!("{number} is out of range for `i{bits}`")));
     }
     Ok(number << (64 - bits) >> (64 - bits))
+}
+
+pub(super) fn print(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+    let release: u8 = printer.release();
+    let mut clauses: SmallVec<[(&tosa::Attribute, Attribute); 8]> = SmallVec::new();
+    for declared in row.attributes {
+        match graph.find_attribute(op, declared.name) {
+            Some(value) if holds(&declared.kind, graph, value) => clauses.push((declared, value)),
+            None if declared.presence != Presence::Required => {}
+            _ => return None,
+        }
+    }
+    if release < CLAUSES_SINCE {
+        // Beside a bare enumeration, LLVM 22 does not read all that a dictionary may hold.
+        let has_enum = || row.attributes.iter().any(|one| matches!(one.kind, AttributeKind::Enum(_)));
+        let has_others: bool = clauses.len() < graph.attributes(op).len();
+        require(!(release == TYPED_FORMS_SINCE && has_others && has_enum()))?;
+        clauses.clear();
+    }
+    printer.text(row.name);
+    printer.operands(graph.operands(op));
+    for &(declared, value) in &clauses {
+        printer.text(" ");
+        printer.text(declared.name);
+        print_clause(declared, graph, value, printer);
+    }
+    let printed: SmallVec<[&str; 8]> = clauses.iter().map(|clause| clause.0.name).collect();
+    printer.attributes(op, " ", &printed);
+    printer.text(" : ");
+    printer.signature(op);
+    Some(())
+}
+
+fn print_clause(
+    declared: &tosa::Attribute,
+    graph: &Graph<'_>,
+    value: Attribute,
+    printer: &mut dyn Printer,
+) {
+    if let Attribute::Enum(_, case) = value {
+        return ["<", case.name, ">"].into_iter().for_each(|text| printer.text(text));
+    }
+    printer.text("(");
+    match (declared.kind, value) {
+        (AttributeKind::Int, Attribute::Integer(number, _)) => printer.integer(number),
+        (AttributeKind::Ints { .. }, Attribute::Integers(_, numbers)) => {
+            printer.text("[");
+            for (index, &number) in graph.integers(numbers).iter().enumerate() {
+                printer.text(if index == 0 { "" } else { ", " });
+                printer.integer(number);
+            }
+            printer.text("]");
+        }
+        _ => printer.attribute(value),
+    }
+    printer.text(")");
 }

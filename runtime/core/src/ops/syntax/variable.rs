@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
+use opfit_schema::limits::MAX_RANK;
 use opfit_schema::tosa::Op;
 
-use super::first_attribute;
-use crate::graph::{Attribute, Blob, Encoding, Graph, NamedAttribute, Shape, Type, TypeId};
-use crate::ops::{OperationState, ParseError, Parser};
+use super::{find_string, first_attribute, require};
+use crate::graph::{Attribute, Blob, Encoding, Graph, NamedAttribute, OpId, Shape, Type, TypeId, ValueId};
+use crate::ops::{OperationState, ParseError, Parser, Printer};
 
 const NAME: &str = "sym_name";
 const SHAPE: &str = "var_shape";
@@ -63,4 +64,58 @@ pub(super) fn parse_access(
     state.unresolved.push(parser.value_name()?);
     parser.expect(":")?;
     parser.operand_types(state)
+}
+
+pub(super) fn print_declaration(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+    let name: &[u8] = find_string(graph, op, NAME)?;
+    let Attribute::Type(element) = graph.find_attribute(op, ELEMENT)? else { return None };
+    let shape: Shape = declared_shape(graph, op)?;
+    let initial_value: Option<Attribute> = graph.find_attribute(op, INITIAL_VALUE);
+    if let Some(value) = initial_value {
+        let (Attribute::Elements(ty, ..) | Attribute::Resource(ty, _)) = value else { return None };
+        require(*graph.ty(ty) == Type::Tensor { element, shape: Some(shape.clone()), encoding: None })?;
+    }
+    printer.text(row.name);
+    printer.text(" ");
+    printer.symbol(name);
+    printer.attributes(op, " ", &[NAME, SHAPE, ELEMENT, INITIAL_VALUE]);
+    if let Some(value) = initial_value {
+        printer.text(" = ");
+        printer.attribute(value);
+        return Some(());
+    }
+    printer.text(" : tensor<");
+    for size in shape {
+        printer.integer(size);
+        printer.text("x");
+    }
+    printer.ty(element);
+    printer.text(">");
+    Some(())
+}
+
+/// The sizes of a variable, if all are known.
+fn declared_shape(graph: &Graph<'_>, op: OpId) -> Option<Shape> {
+    let sizes = graph.elements(graph.find_attribute(op, SHAPE)?)?;
+    require(sizes.count() <= MAX_RANK as u64)?;
+    let mut shape: Shape = Shape::new();
+    sizes.for_each(|size| shape.push(size as i64))?;
+    // A splat gives one size for them all.
+    shape.resize(sizes.count() as usize, shape.first().copied().unwrap_or(0));
+    shape.iter().all(|&size| size >= 0).then_some(shape)
+}
+
+pub(super) fn print_access(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+    let name: &[u8] = find_string(graph, op, first_attribute(row))?;
+    let written: Option<ValueId> = graph.operands(op).first().copied();
+    let ty: TypeId = graph.type_of(written.or(graph.results(op).next())?);
+    printer.text(row.name);
+    printer.text(" ");
+    printer.symbol(name);
+    printer.attributes(op, " ", &[first_attribute(row)]);
+    printer.text(if written.is_some() { "," } else { "" });
+    printer.operands(written.as_slice());
+    printer.text(" : ");
+    printer.ty(ty);
+    Some(())
 }

@@ -1,0 +1,115 @@
+//! The hooks that verify, simplify, parse and print an operator.
+
+use alloc::vec::Vec;
+
+use super::name::Kind;
+use super::{OpError, OperationName, OperationState, ParseError, Parser, Printer, syntax};
+use crate::graph::{Attribute, Graph, OpId, ValueId};
+
+/// What a result is known to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "OpFoldResult")]
+pub enum Folded {
+    /// Another value, of the same type.
+    Value(ValueId),
+    /// This constant.
+    Constant(Attribute),
+}
+
+/// A rewrite that changes an operator in place, and leaves its results as they were.
+#[derive(Clone, Copy, Debug)]
+#[doc(alias = "RewritePattern")]
+pub struct Pattern {
+    name: &'static str,
+    rewrite: fn(&mut Graph<'_>, OpId) -> bool,
+}
+
+impl Pattern {
+    /// `rewrite` tells whether it changed the operator.
+    pub const fn new(name: &'static str, rewrite: fn(&mut Graph<'_>, OpId) -> bool) -> Self {
+        Self { name, rewrite }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Rewrites `op` if it matches, and tells whether it did.
+    #[doc(alias = "matchAndRewrite")]
+    pub fn apply(&self, graph: &mut Graph<'_>, op: OpId) -> bool {
+        (self.rewrite)(graph, op)
+    }
+}
+
+impl OperationName {
+    /// What each result of `op` is known to be, if that is simpler than `op`. No operator is
+    /// changed. An unregistered operator never folds.
+    #[doc(alias = "foldHook")]
+    pub fn fold(&self, graph: &mut Graph<'_>, op: OpId) -> Option<Vec<Folded>> {
+        match self.kind {
+            Kind::Table(row) => crate::rewrite::fold_row(row, graph, op),
+            _ => self.given_properties(graph, op).ok()?.instance()?.folded(graph, op),
+        }
+    }
+
+    /// The rewrites that bring it to its simplest form.
+    #[doc(alias = "getCanonicalizationPatterns")]
+    pub fn canonicalization_patterns(&self) -> Vec<Pattern> {
+        match self.kind {
+            Kind::Table(row) => crate::rewrite::patterns_of_row(row),
+            Kind::User(op) => op.patterns(),
+            Kind::Unregistered { .. } => Vec::new(),
+        }
+    }
+
+    /// Parses the custom form that follows its name into `state`.
+    ///
+    /// # Errors
+    /// If the text is not of that form. An unregistered operator has none.
+    #[doc(alias = "getParseAssemblyFn")]
+    pub fn parse_assembly(
+        &self,
+        parser: &mut dyn Parser<'_>,
+        state: &mut OperationState,
+    ) -> Result<(), ParseError> {
+        match self.kind {
+            Kind::Table(row) => syntax::parse(row, parser, state),
+            Kind::User(op) => op.parse(parser, state),
+            Kind::Unregistered { .. } => {
+                Err(parser.error(&format_args!("`{self}` is unregistered, and has no custom form")))
+            }
+        }
+    }
+
+    /// Prints `op` from its name on: in its custom form if it has one that can hold it, and else
+    /// in the generic form.
+    #[doc(alias = "printAssembly")]
+    pub fn print_assembly(&self, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) {
+        match self.kind {
+            _ if !graph.successors(op).is_empty() => printer.generic(op),
+            Kind::Table(row) => syntax::print(row, graph, op, printer),
+            Kind::User(hooks) => hooks.print(graph, op, printer),
+            Kind::Unregistered { .. } => printer.generic(op),
+        }
+    }
+
+    /// Checks what must hold of `op` on any target. An unregistered operator always passes.
+    ///
+    /// # Errors
+    /// With the first fault.
+    #[doc(alias = "verifyInvariants")]
+    pub fn verify_invariants(&self, graph: &Graph<'_>, op: OpId) -> Result<(), OpError> {
+        self.given_properties(graph, op)?.instance().map_or(Ok(()), |own| own.check(graph, op))
+    }
+
+    /// Checks what must hold of the regions of `op`. An unregistered operator always passes.
+    ///
+    /// # Errors
+    /// With the first fault.
+    #[doc(alias = "verifyRegionInvariants")]
+    pub fn verify_region_invariants(&self, graph: &Graph<'_>, op: OpId) -> Result<(), OpError> {
+        let properties = self.given_properties(graph, op)?;
+        properties.instance().map_or(Ok(()), |own| own.check_regions(graph, op))
+    }
+}

@@ -1,0 +1,204 @@
+//! The name of an operator: its identity, traits and interfaces.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::any::{Any, TypeId};
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use opfit_schema::tosa::{Op, Trait};
+
+use super::RegistryError;
+use super::dialect_op::UserOp;
+
+/// Where an operator's hooks come from.
+#[derive(Clone)]
+pub(super) enum Kind {
+    Table(&'static Op),
+    User(&'static dyn UserOp),
+    Unregistered { name: Arc<str>, known_dialect: bool },
+}
+
+/// An `Arc<I>` for one interface `I`, and those that were attached before it.
+struct Interface {
+    model: Box<dyn Any + Send + Sync>,
+    earlier: Option<Arc<Interface>>,
+}
+
+/// The name of an operator, registered or not, and the way to its hooks.
+///
+/// [`OperationRegistry::intern`](super::OperationRegistry::intern) gives one. It is cheap to
+/// clone, and two that name the same operator are equal.
+#[derive(Clone)]
+#[doc(alias = "OperationName::Impl", alias = "RegisteredOperationName")]
+pub struct OperationName {
+    pub(super) kind: Kind,
+    interfaces: Option<Arc<Interface>>,
+}
+
+/// Tells one registered operator from all others, in every registry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "TypeID")]
+pub struct OpTypeId(Identity);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Identity {
+    Table(&'static str),
+    User(TypeId),
+}
+
+impl OpTypeId {
+    /// That of the operator `T`.
+    pub fn of<T: super::DialectOp>() -> Self {
+        Self(Identity::User(TypeId::of::<T>()))
+    }
+}
+
+/// What comes before the first dot of an operator's name.
+pub(super) fn prefix(name: &str) -> Option<&str> {
+    name.split_once('.').map(|(dialect, _)| dialect)
+}
+
+impl OperationName {
+    pub(super) fn new(kind: Kind) -> Self {
+        Self { kind, interfaces: None }
+    }
+
+    /// The name with its dialect: `tosa.add`.
+    #[doc(alias = "getName", alias = "getStringRef")]
+    pub fn name(&self) -> &str {
+        match &self.kind {
+            Kind::Table(row) => row.name,
+            Kind::User(op) => op.name(),
+            Kind::Unregistered { name, .. } => name,
+        }
+    }
+
+    /// Its dialect, if the registry knows that dialect.
+    #[doc(alias = "getDialect")]
+    pub fn dialect(&self) -> Option<&str> {
+        match self.kind {
+            Kind::Unregistered { known_dialect: false, .. } => None,
+            _ => prefix(self.name()),
+        }
+    }
+
+    /// Its identity; `None` if it is unregistered.
+    #[doc(alias = "getTypeID")]
+    pub fn type_id(&self) -> Option<OpTypeId> {
+        match self.kind {
+            Kind::Table(row) => Some(OpTypeId(Identity::Table(row.name))),
+            Kind::User(op) => Some(op.id()),
+            Kind::Unregistered { .. } => None,
+        }
+    }
+
+    /// Whether the registry knows it.
+    #[doc(alias = "isRegistered")]
+    pub fn is_registered(&self) -> bool {
+        !matches!(self.kind, Kind::Unregistered { .. })
+    }
+
+    /// Its row in the tables.
+    #[doc(hidden)]
+    #[inline]
+    pub fn row(&self) -> Option<&'static Op> {
+        match self.kind {
+            Kind::Table(row) => Some(row),
+            _ => None,
+        }
+    }
+
+    /// The names of its inherent attributes. An unregistered name has none.
+    #[doc(alias = "getAttributeNames")]
+    pub fn attribute_names(&self) -> impl Iterator<Item = &'static str> + '_ {
+        (0..).map_while(|index| match self.kind {
+            Kind::Table(row) => row.attributes.get(index).map(|declared| declared.name),
+            Kind::User(op) => op.attribute_name(index),
+            Kind::Unregistered { .. } => None,
+        })
+    }
+
+    /// Whether it is of this kind. An unregistered name has no trait.
+    #[doc(alias = "hasTrait")]
+    #[inline]
+    pub fn has_trait(&self, wanted: Trait) -> bool {
+        match self.kind {
+            Kind::Table(row) => row.traits.has(wanted),
+            Kind::User(op) => op.traits().contains(&wanted),
+            Kind::Unregistered { .. } => false,
+        }
+    }
+
+    /// Its implementation of the interface `I`, which is usually a `dyn Trait`.
+    #[doc(alias = "getInterface", alias = "hasInterface")]
+    pub fn interface<I: ?Sized + 'static>(&self) -> Option<&I> {
+        core::iter::successors(self.interfaces.as_ref(), |interface| interface.earlier.as_ref())
+            .find_map(|interface| interface.model.downcast_ref::<Arc<I>>())
+            .map(Arc::as_ref)
+    }
+
+    /// Gives it an implementation of the interface `I`, in place of any that it has.
+    ///
+    /// Attach to the name that [`get_mut`](super::OperationRegistry::get_mut) gives, and every
+    /// name that the registry gives from then on has the interface.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use opfit::ops::OperationRegistry;
+    ///
+    /// trait Cost: Send + Sync {
+    ///     fn cycles(&self) -> u32;
+    /// }
+    /// struct Flat(u32);
+    /// impl Cost for Flat {
+    ///     fn cycles(&self) -> u32 { self.0 }
+    /// }
+    ///
+    /// let mut registry = OperationRegistry::new();
+    /// registry.get_mut("tosa.exp")?.attach_interface::<dyn Cost>(Arc::new(Flat(9)))?;
+    /// assert_eq!(registry.intern("tosa.exp").interface::<dyn Cost>().map(Cost::cycles), Some(9));
+    /// # Ok::<(), opfit::ops::RegistryError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it is unregistered.
+    #[doc(alias = "attachInterface")]
+    pub fn attach_interface<I: ?Sized + Send + Sync + 'static>(
+        &mut self,
+        model: Arc<I>,
+    ) -> Result<&mut Self, RegistryError> {
+        if !self.is_registered() {
+            return Err(RegistryError::Unregistered(self.name().into()));
+        }
+        let earlier: Option<Arc<Interface>> = self.interfaces.take();
+        self.interfaces = Some(Arc::new(Interface { model: Box::new(model), earlier }));
+        Ok(self)
+    }
+}
+
+impl PartialEq for OperationName {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name() && self.type_id() == other.type_id()
+    }
+}
+
+impl Eq for OperationName {}
+
+impl Hash for OperationName {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name().hash(state);
+    }
+}
+
+impl fmt::Debug for OperationName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("OperationName").field(&self.name()).finish()
+    }
+}
+
+impl fmt::Display for OperationName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,93 @@
+//! Resolves names to operators.
+
+use alloc::collections::btree_map::Entry;
+use alloc::collections::{BTreeMap, BTreeSet};
+
+use opfit_schema::tosa::Op;
+use opfit_tables::TOSA;
+
+use super::dialect_op::hooks_of;
+use super::name::{Kind, prefix};
+use super::{DialectOp, OperationName, RegistryError};
+
+/// A model that uses a name which the tables lack must not pass for TOSA.
+const RESERVED_DIALECT: &str = "tosa";
+
+/// Resolves names to operators: those of the tables, and any that are added to it.
+#[derive(Clone, Debug, Default)]
+pub struct OperationRegistry {
+    /// Users' operators, and those of the tables that may have been given an interface.
+    added: BTreeMap<&'static str, OperationName>,
+    dialects: BTreeSet<&'static str>,
+}
+
+impl OperationRegistry {
+    /// A registry of the operators in the tables.
+    pub const fn new() -> Self {
+        Self { added: BTreeMap::new(), dialects: BTreeSet::new() }
+    }
+
+    /// The operator called `name`, registered or not.
+    pub fn intern(&self, name: &str) -> OperationName {
+        self.get(name).unwrap_or_else(|| {
+            let known_dialect: bool = prefix(name).is_some_and(|dialect| self.has_dialect(dialect));
+            OperationName::new(Kind::Unregistered { name: name.into(), known_dialect })
+        })
+    }
+
+    /// The registered operator called `name`.
+    #[doc(alias = "lookup")]
+    pub fn get(&self, name: &str) -> Option<OperationName> {
+        let in_tables = || TOSA.op(name).map(|row| OperationName::new(Kind::Table(row)));
+        self.added.get(name).cloned().or_else(in_tables)
+    }
+
+    /// The registered operator called `name`, to attach interfaces to it.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn get_mut(&mut self, name: &str) -> Result<&mut OperationName, RegistryError> {
+        if let Some(row) = TOSA.op(name) {
+            self.added.entry(row.name).or_insert(OperationName::new(Kind::Table(row)));
+        }
+        self.added.get_mut(name).ok_or_else(|| RegistryError::Unregistered(name.into()))
+    }
+
+    /// Adds the operator `T`, and with it its dialect.
+    ///
+    /// # Errors
+    /// If its name is taken, has no dialect, or is in the `tosa` dialect.
+    #[doc(alias = "insert", alias = "addOperations")]
+    pub fn register<T: DialectOp>(&mut self) -> Result<&mut OperationName, RegistryError> {
+        let dialect: &str = prefix(T::NAME)
+            .filter(|dialect| !dialect.is_empty() && !T::NAME.ends_with('.'))
+            .ok_or_else(|| RegistryError::NoDialect(T::NAME.into()))?;
+        match self.added.entry(T::NAME) {
+            Entry::Vacant(entry) if TOSA.op(T::NAME).is_none() => {
+                if dialect == RESERVED_DIALECT {
+                    return Err(RegistryError::Reserved(T::NAME.into()));
+                }
+                self.dialects.insert(dialect);
+                Ok(entry.insert(OperationName::new(Kind::User(hooks_of::<T>()))))
+            }
+            _ => Err(RegistryError::AlreadyRegistered(T::NAME.into())),
+        }
+    }
+
+    /// Adds a dialect, which need have no operators.
+    pub fn register_dialect(&mut self, dialect: &'static str) {
+        self.dialects.insert(dialect);
+    }
+
+    /// Whether it knows this dialect.
+    pub fn has_dialect(&self, dialect: &str) -> bool {
+        self.dialects.contains(dialect) || TOSA.ops.iter().any(|row| prefix(row.name) == Some(dialect))
+    }
+
+    /// Every registered operator: those of the tables, then those that were added, each by name.
+    #[doc(alias = "getRegisteredOperations")]
+    pub fn operations(&self) -> impl Iterator<Item = OperationName> + '_ {
+        let users = self.added.values().filter(|name| name.row().is_none()).cloned();
+        TOSA.ops.iter().filter_map(|row: &Op| self.get(row.name)).chain(users)
+    }
+}
