@@ -6,10 +6,12 @@ mod error;
 mod flatbuffer;
 mod literal;
 mod model;
+mod print;
 mod reader;
 mod text;
 mod trail;
 
 pub use error::{ReadError, ReadErrorKind};
 pub use model::{Format, Model};
+pub use print::{PrintError, Syntax};
 pub use reader::{Reader, read};

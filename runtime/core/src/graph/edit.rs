@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 
 use super::{
-    Attribute, BlockId, Graph, List, NameId, NamedAttribute, OpData, OpId, RegionId, TypeId, ValueId,
+    Attribute, BlockId, Graph, List, NameId, NamedAttribute, OpData, OpId, RegionId, TypeId,
+    ValueId,
 };
 
 impl ValueId {
@@ -50,13 +51,19 @@ impl Graph<'_> {
         *data = OpData { name, operands, attributes, ..*data };
     }
 
-    /// Gives an operator the attribute `name`, in place of any that it has; `None` takes it away.
-    pub fn set_attribute(&mut self, op: OpId, name: &str, attribute: Option<Attribute>) {
-        // The list may be shared with other operators, so this one gets a new one.
+    /// Gives an operator an attribute, in place of any that has this name.
+    pub fn set_attribute(&mut self, op: OpId, name: &str, attribute: Attribute) {
         let entries: List<NamedAttribute> = self.ops[op.index()].attributes;
-        self.ops[op.index()].attributes = self.with_entry(entries, name, attribute);
+        self.ops[op.index()].attributes = self.with_entry(entries, name, Some(attribute));
     }
 
+    /// Takes from an operator the attribute that has this name.
+    pub fn remove_attribute(&mut self, op: OpId, name: &str) {
+        let entries: List<NamedAttribute> = self.ops[op.index()].attributes;
+        self.ops[op.index()].attributes = self.with_entry(entries, name, None);
+    }
+
+    /// A changed copy of `entries`, which operators may share.
     pub(crate) fn with_entry(
         &mut self,
         entries: List<NamedAttribute>,

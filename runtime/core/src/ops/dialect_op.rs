@@ -6,11 +6,9 @@ use core::any::Any;
 use core::fmt::Debug;
 use core::marker::PhantomData;
 
-use super::{
-    Folded, OpError, OpTypeId, OperationState, ParseError, Parser, Pattern, Printer, PropertyValue,
-    Trait,
-};
+use super::{OpError, OpTypeId, OperationState, ParseError, Parser, Printer, PropertyValue, Trait};
 use crate::graph::{Graph, OpId};
+use crate::rewrite::{Folded, Pattern};
 
 /// An operator of one's own. The type holds its properties, and `Default` gives their defaults.
 ///
@@ -64,8 +62,8 @@ pub trait DialectOp: Clone + Debug + Default + Send + Sync + 'static {
         Ok(())
     }
 
-    /// What each result of `op` is known to be, if that is simpler than `op`.
-    fn fold(&self, graph: &mut Graph<'_>, op: OpId) -> Option<Vec<Folded>> {
+    /// What the result of `op` is known to be, if that is simpler than `op`.
+    fn fold(&self, graph: &Graph<'_>, op: OpId) -> Option<Folded> {
         let _ = (graph, op);
         None
     }
@@ -150,7 +148,7 @@ pub(super) trait Instance: Any + Debug + Send + Sync {
     fn duplicate(&self) -> Box<dyn Instance>;
     fn check(&self, graph: &Graph<'_>, op: OpId) -> Result<(), OpError>;
     fn check_regions(&self, graph: &Graph<'_>, op: OpId) -> Result<(), OpError>;
-    fn folded(&self, graph: &mut Graph<'_>, op: OpId) -> Option<Vec<Folded>>;
+    fn folded(&self, graph: &Graph<'_>, op: OpId) -> Option<Folded>;
 }
 
 struct HooksOf<T>(PhantomData<T>);
@@ -222,7 +220,7 @@ impl<T: DialectOp> Instance for T {
         self.verify_regions(graph, op)
     }
 
-    fn folded(&self, graph: &mut Graph<'_>, op: OpId) -> Option<Vec<Folded>> {
+    fn folded(&self, graph: &Graph<'_>, op: OpId) -> Option<Folded> {
         self.fold(graph, op)
     }
 }

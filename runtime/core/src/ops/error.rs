@@ -13,7 +13,7 @@ pub struct OpError {
 impl OpError {
     /// A fault that an operator's own verifier found.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self::with_code("invalid-operator", message)
+        Self::with_code("malformed-operator", message)
     }
 
     pub(super) fn with_code(code: &'static str, message: impl fmt::Display) -> Self {
@@ -21,11 +21,14 @@ impl OpError {
     }
 
     pub(super) fn missing(name: &str) -> Self {
-        Self::with_code("missing-attribute", format_args!("the attribute `{name}` is missing"))
+        Self::with_code("invalid-attribute", format_args!("the attribute `{name}` is missing"))
     }
 
     pub(super) fn mistyped(name: &str, expected: impl fmt::Display) -> Self {
-        Self::with_code("attribute-type", format_args!("the attribute `{name}` must be {expected}"))
+        Self::with_code(
+            "invalid-attribute",
+            format_args!("the attribute `{name}` must be {expected}"),
+        )
     }
 
     /// Its diagnostic code.

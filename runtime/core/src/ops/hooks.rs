@@ -4,52 +4,17 @@ use alloc::vec::Vec;
 
 use super::name::Kind;
 use super::{OpError, OperationName, OperationState, ParseError, Parser, Printer, syntax};
-use crate::graph::{Attribute, Graph, OpId, ValueId};
-
-/// What a result is known to be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[doc(alias = "OpFoldResult")]
-pub enum Folded {
-    /// Another value, of the same type.
-    Value(ValueId),
-    /// This constant.
-    Constant(Attribute),
-}
-
-/// A rewrite that changes an operator in place, and leaves its results as they were.
-#[derive(Clone, Copy, Debug)]
-#[doc(alias = "RewritePattern")]
-pub struct Pattern {
-    name: &'static str,
-    rewrite: fn(&mut Graph<'_>, OpId) -> bool,
-}
-
-impl Pattern {
-    /// `rewrite` tells whether it changed the operator.
-    pub const fn new(name: &'static str, rewrite: fn(&mut Graph<'_>, OpId) -> bool) -> Self {
-        Self { name, rewrite }
-    }
-
-    /// Its name.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// Rewrites `op` if it matches, and tells whether it did.
-    #[doc(alias = "matchAndRewrite")]
-    pub fn apply(&self, graph: &mut Graph<'_>, op: OpId) -> bool {
-        (self.rewrite)(graph, op)
-    }
-}
+use crate::graph::{Graph, OpId};
+use crate::rewrite::{self, Folded, Pattern};
 
 impl OperationName {
-    /// What each result of `op` is known to be, if that is simpler than `op`. No operator is
-    /// changed. An unregistered operator never folds.
+    /// What the result of `op` is known to be. An unregistered operator never folds.
     #[doc(alias = "foldHook")]
-    pub fn fold(&self, graph: &mut Graph<'_>, op: OpId) -> Option<Vec<Folded>> {
+    pub fn fold(&self, graph: &Graph<'_>, op: OpId) -> Option<Folded> {
         match self.kind {
-            Kind::Table(row) => crate::rewrite::fold_row(row, graph, op),
-            _ => self.given_properties(graph, op).ok()?.instance()?.folded(graph, op),
+            Kind::Table(row) => rewrite::fold_by_row(row, graph, op),
+            Kind::Unregistered { .. } => None,
+            Kind::User(_) => self.given_properties(graph, op).ok()?.instance()?.folded(graph, op),
         }
     }
 
@@ -57,7 +22,7 @@ impl OperationName {
     #[doc(alias = "getCanonicalizationPatterns")]
     pub fn canonicalization_patterns(&self) -> Vec<Pattern> {
         match self.kind {
-            Kind::Table(row) => crate::rewrite::patterns_of_row(row),
+            Kind::Table(row) => rewrite::patterns_of_row(row).collect(),
             Kind::User(op) => op.patterns(),
             Kind::Unregistered { .. } => Vec::new(),
         }

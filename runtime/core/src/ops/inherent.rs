@@ -88,13 +88,13 @@ impl OperationName {
             let entries: List<NamedAttribute> = stored_dictionary(graph, op)
                 .ok_or_else(|| OpError::new("the operator's properties are no dictionary"))?;
             let entries: List<NamedAttribute> = graph.with_entry(entries, name, Some(value));
-            graph.set_attribute(op, Graph::PROPERTIES, Some(Attribute::Dictionary(entries)));
+            graph.set_attribute(op, Graph::PROPERTIES, Attribute::Dictionary(entries));
             return Ok(());
         }
         if self.attribute_names().next().is_some() {
             Properties::empty(self).set(graph, name, value)?;
         }
-        graph.set_attribute(op, name, Some(value));
+        graph.set_attribute(op, name, value);
         Ok(())
     }
 

@@ -27,7 +27,6 @@ mod value;
 
 pub use dialect_op::{DialectOp, Field};
 pub use error::{OpError, RegistryError};
-pub use hooks::{Folded, Pattern};
 pub use name::{OpTypeId, OperationName};
 pub use opfit_schema::tosa::Trait;
 pub use parser::{OperationState, Parameter, ParseError, Parser, ValueName};

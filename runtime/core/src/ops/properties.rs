@@ -105,9 +105,9 @@ impl Properties {
     /// # Errors
     /// If there is none of that name, or `value` is of another kind.
     pub fn set(&mut self, graph: &Graph<'_>, name: &str, value: Attribute) -> Result<(), OpError> {
-        let index: usize = self.position(name).ok_or_else(|| {
-            OpError::new(format_args!("{} has no attribute `{name}`", self.name))
-        })?;
+        let index: usize = self
+            .position(name)
+            .ok_or_else(|| OpError::new(format_args!("{} has no attribute `{name}`", self.name)))?;
         if let Some(declared) = self.name.row().map(|row| &row.attributes[index])
             && !holds(&declared.kind, graph, value)
         {
@@ -117,7 +117,11 @@ impl Properties {
             Storage::Slots(slots) => &mut slots[index],
             Storage::User(instance) => instance.field_mut(index),
         };
-        if field.load(graph, value) { Ok(()) } else { Err(OpError::mistyped(name, field.expected())) }
+        if field.load(graph, value) {
+            Ok(())
+        } else {
+            Err(OpError::mistyped(name, field.expected()))
+        }
     }
 
     /// The user's own struct, if these are the properties of the operator `T`.
@@ -144,7 +148,11 @@ impl OperationName {
         Ok(properties)
     }
 
-    pub(super) fn given_properties(&self, graph: &Graph<'_>, op: OpId) -> Result<Properties, OpError> {
+    pub(super) fn given_properties(
+        &self,
+        graph: &Graph<'_>,
+        op: OpId,
+    ) -> Result<Properties, OpError> {
         let mut properties: Properties = Properties::load(self, graph, graph.attributes(op))?;
         if !self.is_registered() {
             properties.storage = Storage::Slots(vec![graph.find_attribute(op, Graph::PROPERTIES)]);
@@ -181,7 +189,8 @@ impl OperationName {
     #[doc(alias = "populateDefaultProperties")]
     pub fn populate_default_properties(&self, graph: &mut Graph<'_>, properties: &mut Properties) {
         // A user's struct starts as its `Default`, and so lacks none.
-        if let (Some(row), Storage::Slots(slots)) = (properties.name.row(), &mut properties.storage) {
+        if let (Some(row), Storage::Slots(slots)) = (properties.name.row(), &mut properties.storage)
+        {
             for (slot, declared) in slots.iter_mut().zip(row.attributes) {
                 *slot = slot.or_else(|| default_of(declared, graph));
             }
@@ -244,14 +253,24 @@ impl OperationName {
 
     /// Whether both are one operator's properties, with the same values.
     #[doc(alias = "compareProperties")]
-    pub fn compare_properties(&self, graph: &Graph<'_>, one: &Properties, other: &Properties) -> bool {
+    pub fn compare_properties(
+        &self,
+        graph: &Graph<'_>,
+        one: &Properties,
+        other: &Properties,
+    ) -> bool {
         one.name == other.name
             && one.fields().zip(other.fields()).all(|(one, other)| one.same(graph, other))
     }
 
     /// Hashes properties, so that those which compare equal hash alike.
     #[doc(alias = "hashProperties")]
-    pub fn hash_properties(&self, graph: &Graph<'_>, properties: &Properties, state: &mut dyn Hasher) {
+    pub fn hash_properties(
+        &self,
+        graph: &Graph<'_>,
+        properties: &Properties,
+        state: &mut dyn Hasher,
+    ) {
         properties.fields().for_each(|field| field.hash_into(graph, state));
     }
 }

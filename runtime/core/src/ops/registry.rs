@@ -81,7 +81,8 @@ impl OperationRegistry {
 
     /// Whether it knows this dialect.
     pub fn has_dialect(&self, dialect: &str) -> bool {
-        self.dialects.contains(dialect) || TOSA.ops.iter().any(|row| prefix(row.name) == Some(dialect))
+        self.dialects.contains(dialect)
+            || TOSA.ops.iter().any(|row| prefix(row.name) == Some(dialect))
     }
 
     /// Every registered operator: those of the tables, then those that were added, each by name.

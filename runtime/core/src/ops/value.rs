@@ -173,12 +173,12 @@ plain!(String, "a string", key: core::convert::identity,
     read: |graph, Attribute::String(text)| str::from_utf8(graph.bytes(text)).ok().map(Into::into),
     write: |graph, text| Attribute::String(graph.copy(text.as_bytes())));
 plain!(Vec<i32>, "an `array<i32>`", key: core::convert::identity,
-    read: |graph, Attribute::Integers(32, list)| {
-        graph.integers(list).iter().map(|&entry| entry.try_into().ok()).collect()
-    },
-    write: |graph, list| {
-        Attribute::Integers(32, graph.add_integers(list.iter().map(|&entry| entry.into())))
-    });
+read: |graph, Attribute::Integers(32, list)| {
+    graph.integers(list).iter().map(|&entry| entry.try_into().ok()).collect()
+},
+write: |graph, list| {
+    Attribute::Integers(32, graph.add_integers(list.iter().map(|&entry| entry.into())))
+});
 plain!(Vec<i64>, "an `array<i64>`", key: core::convert::identity,
     read: |graph, Attribute::Integers(64, list)| Some(graph.integers(list).into()),
     write: |graph, list| Attribute::Integers(64, graph.add_integers(list.iter().copied())));

@@ -5,8 +5,6 @@
 
 mod clamp;
 mod driver;
-mod edit;
-mod hooks;
 mod layout;
 
 use alloc::vec::Vec;

@@ -69,8 +69,7 @@ impl Aliases {
     /// `text` on one line, with no comment, and no alias other than those of locations.
     pub fn write_out<'t>(&self, file: &[u8], text: &'t [u8]) -> Parsed<Cow<'t, [u8]>> {
         let plain: bool = memchr::memchr3(b'\n', b'\r', b'/', text).is_none()
-            && memchr::memchr2(b'#', b'!', text.get(1..).unwrap_or_default()).is_none()
-            && !self.0.contains_key(text);
+            && (self.0.is_empty() || memchr::memchr2(b'#', b'!', text).is_none());
         if plain {
             return Ok(Cow::Borrowed(text));
         }

@@ -323,7 +323,7 @@ impl<'t> Cursor<'t> {
 }
 
 /// The byte that two hexadecimal digits stand for.
-pub(crate) fn hex_byte(digits: &[u8]) -> Option<u8> {
+pub(super) fn hex_byte(digits: &[u8]) -> Option<u8> {
     let digit = |index: usize| char::from(*digits.get(index)?).to_digit(16);
     Some((digit(0)? << 4 | digit(1)?) as u8)
 }

@@ -11,7 +11,7 @@ use super::cursor::{Cursor, Parsed, STRETCH_BYTES, error_at, hex_byte};
 use super::parser::{SHORT_BYTES, TextParser, bad_number};
 
 /// The first LLVM release that gives each `i1` of hexadecimal data a byte, not a bit.
-pub(crate) const BYTE_BOOLEANS_SINCE: u8 = 24;
+const BYTE_BOOLEANS_SINCE: u8 = 24;
 
 /// What a type says of the data that it describes.
 pub(super) struct Layout<'g> {

@@ -42,8 +42,10 @@ pub(crate) enum Piece {
     Successor(usize),
     /// A name for an argument of the region that comes next.
     Parameter(usize),
-    /// The region at this position, and whether its entry block has a label.
-    Region(usize, bool),
+    /// The next region, and whether its entry block has a label.
+    Region {
+        labelled: bool,
+    },
 }
 
 /// What the last token says about the next.
@@ -91,7 +93,7 @@ impl TextParser<'_, '_> {
             let labelled: bool = Cursor::new(&self.cursor.rest()[1..]).peek() == b'^';
             let region: RegionId = self.parse_region(&std::mem::take(&mut scan.parameters))?;
             scan.declared.clear();
-            scan.add(Piece::Region(draft.state.regions.len(), labelled), start..self.cursor.at);
+            scan.add(Piece::Region { labelled }, start..self.cursor.at);
             draft.state.regions.push(region);
         }
         scan.pieces.push(Piece::Text(scan.kept..scan.end));

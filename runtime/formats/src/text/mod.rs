@@ -21,12 +21,14 @@ use crate::model::Undecoded;
 use crate::{Format, Model, ReadError, ReadErrorKind, Reader};
 use aliases::Aliases;
 use cursor::{Cursor, Parsed};
+pub(crate) use cursor::{STRETCH_BYTES, continues_word, starts_word};
 use dictionary::RecentDictionaries;
 pub(crate) use foreign::Piece;
 pub(crate) use location::layer;
 use operation::Draft;
 use parser::TextParser;
 use resources::OtherResource;
+pub(crate) use values::UNSTATED_TYPE;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 

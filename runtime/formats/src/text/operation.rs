@@ -5,7 +5,7 @@ use std::rc::Rc;
 use opfit::graph::{
     AttrId, BlockId, Graph, List, NamedAttribute, NewOp, OpId, RegionId, TypeId, ValueId,
 };
-use opfit::ops::{OperationName, OperationState, Parameter, Parser, Trait, ValueName};
+use opfit::ops::{OperationName, OperationState, Parameter, Parser, ValueName};
 use opfit_schema::limits::{MAX_REGION_DEPTH, MAX_RESULTS};
 
 use super::cursor::{Parsed, error_at, past_limit, quote};
@@ -212,11 +212,7 @@ impl TextParser<'_, '_> {
             return Err(past_limit(start, "the nesting of regions", MAX_REGION_DEPTH));
         }
         let owner: Option<&OperationName> = self.current.as_ref().map(|known| &known.name);
-        // Other regions see outer values, so that the checker can say which may not use them.
-        let isolated: bool = owner
-            .is_some_and(|name| name.has_trait(Trait::Module) || name.has_trait(Trait::Function));
-        let foreign: bool = owner.is_some_and(|name| !name.is_registered());
-        let scope: Scope = Scope::new(start, isolated, foreign);
+        let scope: Scope = Scope::new(start, owner);
         self.values.outer.push(std::mem::replace(&mut self.values.scope, scope));
         if self.cursor.peek() == b'^' || self.cursor.byte() == b'}' && parameters.is_empty() {
             return Ok(Vec::new());

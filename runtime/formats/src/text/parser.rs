@@ -63,7 +63,7 @@ impl<'t, 'a> TextParser<'t, 'a> {
             graph,
             registry,
             source: Source::default(),
-            values: Values::default(),
+            values: Values::new(),
             resources: Resources::default(),
             names: HashMap::new(),
             tensor_types: HashMap::new(),

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use opfit::graph::{BlockId, Type, TypeId, ValueId};
-use opfit::ops::{ParseError, ValueName};
+use opfit::ops::{OperationName, ParseError, Trait, ValueName};
 
 use super::cursor::{Cursor, Parsed, error_at, quote};
 use super::parser::TextParser;
@@ -14,7 +14,7 @@ const PACKED_BYTES: usize = 9;
 const LONG_NAME: u64 = 1 << 63;
 
 /// Stands for the type of a value whose definition is in a custom form that we do not know.
-const UNSTATED_TYPE: &str = "?";
+pub(crate) const UNSTATED_TYPE: &str = "?";
 
 /// The names that one region defines. Keys hold the names themselves, so that a look-up does not
 /// touch text that has been left behind.
@@ -34,8 +34,13 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    pub fn new(start: usize, isolated: bool, foreign: bool) -> Self {
-        Self { start, isolated, unordered: foreign, foreign, ..Self::default() }
+    /// The scope of a region of `owner`; without one, that of the file.
+    pub fn new(start: usize, owner: Option<&OperationName>) -> Self {
+        let is_module: bool = owner.is_none_or(|name| name.has_trait(Trait::Module));
+        // Other regions see outer values, so that the checker can say which may not use them.
+        let isolated: bool = is_module || owner.is_some_and(|name| name.has_trait(Trait::Function));
+        let foreign: bool = owner.is_some_and(|name| !name.is_registered());
+        Self { start, isolated, unordered: is_module || foreign, foreign, ..Self::default() }
     }
 }
 
@@ -50,6 +55,10 @@ pub(super) struct Values {
 }
 
 impl Values {
+    pub fn new() -> Self {
+        Self { scope: Scope::new(0, None), ..Self::default() }
+    }
+
     #[inline]
     fn key(&mut self, name: &[u8]) -> u64 {
         if name.len() <= PACKED_BYTES {

@@ -113,7 +113,12 @@ pub(super) fn parse_terminator(
     parser.operand_types(state)
 }
 
-pub(super) fn print_if(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print_if(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let (&condition, inputs) = graph.operands(op).split_first()?;
     let &[then, otherwise] = graph.regions(op) else { return None };
     let arguments: &[Argument] = entry_arguments(graph, then, inputs)?;
@@ -150,7 +155,12 @@ fn is_scalar_boolean(graph: &Graph<'_>, ty: TypeId) -> bool {
         if shape.is_empty() && *graph.ty(*element) == Type::Integer(1, Signedness::Signless))
 }
 
-pub(super) fn print_while(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print_while(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let inputs: &[ValueId] = graph.operands(op);
     let &[condition, body] = graph.regions(op) else { return None };
     let arguments: &[Argument] = entry_arguments(graph, condition, inputs)?;
@@ -191,7 +201,12 @@ fn print_assignments(arguments: &[Argument], inputs: &[ValueId], printer: &mut d
     printer.text(if inputs.is_empty() { "" } else { ")" });
 }
 
-pub(super) fn print_terminator(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print_terminator(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let operands: &[ValueId] = graph.operands(op);
     // The releases disagree on a yield of nothing, and the forms on where a dictionary goes.
     require(graph.attributes(op).is_empty() && (row.form == "return" || !operands.is_empty()))?;

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use opfit_schema::tosa::Op;
 
 use super::{entry_block, find_string, first_attribute, keyword_attributes, list, require};
-use crate::graph::{Argument, AttrId, Attribute, Blob, Graph, NamedAttribute, OpId, RegionId, Type, TypeId};
+use crate::graph::{
+    Argument, AttrId, Attribute, Blob, Graph, NamedAttribute, OpId, RegionId, Type, TypeId,
+};
 use crate::ops::{OperationState, Parameter, ParseError, Parser, Printer, ValueName};
 
 const NAME: &str = "sym_name";
@@ -134,7 +136,12 @@ pub(super) fn parse_constant(
     Ok(())
 }
 
-pub(super) fn print_module(_: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print_module(
+    _: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let body: RegionId = *graph.regions(op).first()?;
     entry_block(graph, body)?;
     let name: Option<&[u8]> = find_string(graph, op, NAME);
@@ -150,7 +157,12 @@ pub(super) fn print_module(_: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dy
     Some(())
 }
 
-pub(super) fn print_function(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print_function(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let body: RegionId = *graph.regions(op).first()?;
     print_function_header(row, graph, op, body, printer)?;
     if !graph.blocks(body).is_empty() {
@@ -230,7 +242,8 @@ fn print_slots(
             printer.text(": ");
         }
         printer.ty(ty);
-        if let Some(Attribute::Dictionary(entries)) = attributes.get(index).map(|&id| graph.attribute(id))
+        if let Some(Attribute::Dictionary(entries)) =
+            attributes.get(index).map(|&id| graph.attribute(id))
             && !graph.dictionary(entries).is_empty()
         {
             printer.text(" ");
@@ -241,7 +254,12 @@ fn print_slots(
     printer.text(")");
 }
 
-pub(super) fn print_constant(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print_constant(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let value: Attribute = graph.find_attribute(op, first_attribute(row))?;
     let (Attribute::Integer(_, ty)
     | Attribute::Float(_, ty)

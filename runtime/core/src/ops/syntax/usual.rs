@@ -4,8 +4,8 @@ use opfit_schema::tosa::{self, AttributeKind, Op, Presence};
 use smallvec::SmallVec;
 
 use super::{CLAUSES_SINCE, TYPED_FORMS_SINCE, list, require};
-use crate::ops::inherent::holds;
 use crate::graph::{AttrId, Attribute, Graph, NamedAttribute, OpId, Signedness, Type};
+use crate::ops::inherent::holds;
 use crate::ops::{OperationState, ParseError, Parser, Printer};
 
 pub(super) fn parse(
@@ -74,7 +74,12 @@ fn sized_integer(parser: &mut dyn Parser<'_>, bits: u8) -> Result<i64, ParseErro
     Ok(number << (64 - bits) >> (64 - bits))
 }
 
-pub(super) fn print(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let release: u8 = printer.release();
     let mut clauses: SmallVec<[(&tosa::Attribute, Attribute); 8]> = SmallVec::new();
     for declared in row.attributes {
@@ -86,7 +91,8 @@ pub(super) fn print(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Pri
     }
     if release < CLAUSES_SINCE {
         // Beside a bare enumeration, LLVM 22 does not read all that a dictionary may hold.
-        let has_enum = || row.attributes.iter().any(|one| matches!(one.kind, AttributeKind::Enum(_)));
+        let has_enum =
+            || row.attributes.iter().any(|one| matches!(one.kind, AttributeKind::Enum(_)));
         let has_others: bool = clauses.len() < graph.attributes(op).len();
         require(!(release == TYPED_FORMS_SINCE && has_others && has_enum()))?;
         clauses.clear();

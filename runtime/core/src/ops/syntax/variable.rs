@@ -6,7 +6,9 @@ use opfit_schema::limits::MAX_RANK;
 use opfit_schema::tosa::Op;
 
 use super::{find_string, first_attribute, require};
-use crate::graph::{Attribute, Blob, Encoding, Graph, NamedAttribute, OpId, Shape, Type, TypeId, ValueId};
+use crate::graph::{
+    Attribute, Blob, Encoding, Graph, NamedAttribute, OpId, Shape, Type, TypeId, ValueId,
+};
 use crate::ops::{OperationState, ParseError, Parser, Printer};
 
 const NAME: &str = "sym_name";
@@ -66,14 +68,21 @@ pub(super) fn parse_access(
     parser.operand_types(state)
 }
 
-pub(super) fn print_declaration(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print_declaration(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let name: &[u8] = find_string(graph, op, NAME)?;
     let Attribute::Type(element) = graph.find_attribute(op, ELEMENT)? else { return None };
     let shape: Shape = declared_shape(graph, op)?;
     let initial_value: Option<Attribute> = graph.find_attribute(op, INITIAL_VALUE);
     if let Some(value) = initial_value {
         let (Attribute::Elements(ty, ..) | Attribute::Resource(ty, _)) = value else { return None };
-        require(*graph.ty(ty) == Type::Tensor { element, shape: Some(shape.clone()), encoding: None })?;
+        require(
+            *graph.ty(ty) == Type::Tensor { element, shape: Some(shape.clone()), encoding: None },
+        )?;
     }
     printer.text(row.name);
     printer.text(" ");
@@ -105,7 +114,12 @@ fn declared_shape(graph: &Graph<'_>, op: OpId) -> Option<Shape> {
     shape.iter().all(|&size| size >= 0).then_some(shape)
 }
 
-pub(super) fn print_access(row: &Op, graph: &Graph<'_>, op: OpId, printer: &mut dyn Printer) -> Option<()> {
+pub(super) fn print_access(
+    row: &Op,
+    graph: &Graph<'_>,
+    op: OpId,
+    printer: &mut dyn Printer,
+) -> Option<()> {
     let name: &[u8] = find_string(graph, op, first_attribute(row))?;
     let written: Option<ValueId> = graph.operands(op).first().copied();
     let ty: TypeId = graph.type_of(written.or(graph.results(op).next())?);

@@ -1,0 +1,169 @@
+//! Prints attributes and dictionaries.
+
+use opfit::graph::{Attribute, Graph, NamedAttribute, Number, OpId, Scalar, TypeId};
+use opfit::ops::Printer;
+use opfit_schema::tosa::{self, Op};
+use opfit_tables::TOSA;
+use smallvec::SmallVec;
+
+use super::Syntax;
+use super::writer::Writer;
+
+/// The form of the operator that a dictionary is printed for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Custom,
+    Generic,
+}
+
+impl<'p> Writer<'p> {
+    /// The attributes of `op` that are `wanted`, between the two texts of `around`; nothing if
+    /// there are none. Inherent ones are spelled as the release has them.
+    pub fn print_op_dictionary(
+        &mut self,
+        op: OpId,
+        place: Place,
+        around: [&str; 2],
+        wanted: impl Fn(&str) -> bool,
+    ) {
+        let graph: &Graph<'_> = self.graph;
+        let row: Option<&Op> = graph.name(op).row();
+        let mut entries: SmallVec<[(&str, Option<&tosa::Attribute>, Attribute); 8]> =
+            SmallVec::new();
+        for entry in graph.attributes(op).iter().filter(|entry| wanted(graph.key(entry.key))) {
+            let name: &str = graph.key(entry.key);
+            let declared = row.and_then(|row| row.attributes.iter().find(|own| own.name == name));
+            let name: &str = match declared {
+                // `check_operator` has seen that it has its default.
+                Some(declared) if declared.llvm > self.release() => continue,
+                Some(declared) if self.syntax == Syntax::Llvm21 => declared.llvm21_name,
+                _ => name,
+            };
+            entries.push((name, declared, graph.attribute(entry.value)));
+        }
+        if entries.is_empty() {
+            return;
+        }
+        entries.sort_by_key(|entry| entry.0);
+        write!(self, "{}{{", around[0]);
+        self.list(entries, |writer, (name, declared, value)| match (value, writer.syntax) {
+            (Attribute::Enum(_, case), Syntax::Llvm21) if declared.is_some() => {
+                write!(writer, "{name} = \"{}\"", case.name);
+            }
+            (Attribute::Enum(_, case), Syntax::Llvm22)
+                if declared.is_some() && place == Place::Custom =>
+            {
+                write!(writer, "{name} = {}", case.name);
+            }
+            _ => writer.print_entry(name, value),
+        });
+        write!(self, "}}{}", around[1]);
+    }
+
+    fn print_entry(&mut self, name: &str, value: Attribute) {
+        self.name(name.as_bytes());
+        if value != Attribute::Unit {
+            self.text(" = ");
+            self.print_attribute(value);
+        }
+    }
+
+    pub fn print_attribute(&mut self, attribute: Attribute) {
+        let graph: &'p Graph<'p> = self.graph;
+        match attribute {
+            Attribute::Unit => self.text("unit"),
+            Attribute::Bool(value) => write!(self, "{value}"),
+            Attribute::Integer(value, ty) => self.print_typed_number(value as u64, ty),
+            Attribute::Float(bits, ty) => self.print_typed_number(bits, ty),
+            Attribute::String(text) => self.string(graph.bytes(text)),
+            Attribute::Symbol(name) => self.symbol(graph.bytes(name)),
+            Attribute::Type(ty) => self.print_type(ty),
+            Attribute::Enum(of, case) => {
+                let text = format!("#tosa.{}<{}>", TOSA.enums[usize::from(of)].name, case.name);
+                self.print_text(text.as_bytes());
+            }
+            Attribute::Integers(bits, list) => {
+                let numbers: &[i64] = graph.integers(list);
+                write!(self, "array<i{bits}{}", if numbers.is_empty() { "" } else { ": " });
+                self.list(numbers.iter().copied(), Self::integer);
+                self.text(">");
+            }
+            Attribute::Elements(ty, encoding, data) => {
+                self.print_elements(attribute, ty, encoding, graph.bytes(data));
+            }
+            Attribute::Resource(ty, index) => {
+                self.text("dense_resource<");
+                self.name(graph.resources()[index as usize].name.as_bytes());
+                self.text("> : ");
+                self.print_type(ty);
+            }
+            Attribute::Array(list) => {
+                self.text("[");
+                self.list(graph.array(list), |writer, &id| writer.attribute(graph.attribute(id)));
+                self.text("]");
+            }
+            Attribute::Dictionary(list) => {
+                self.text("{");
+                self.list(graph.dictionary(list), |writer, entry: &NamedAttribute| {
+                    writer.print_entry(graph.key(entry.key), graph.attribute(entry.value));
+                });
+                self.text("}");
+            }
+            Attribute::Text(text) => self.print_text(graph.bytes(text)),
+            Attribute::Encoded(index) => {
+                let mut text: String = String::new();
+                match self.model.undecoded.spell(graph, index, &mut text) {
+                    Ok(()) => self.print_text(text.as_bytes()),
+                    Err(error) => self.refuse(error),
+                }
+            }
+            _ => self.refuse("it has an attribute that has no text form"),
+        }
+    }
+
+    fn print_text(&mut self, text: &[u8]) {
+        self.check_text(text);
+        // A location is kept as it was written, with any comments and aliases in it.
+        match self
+            .model
+            .undecoded
+            .text()
+            .map(|kept| kept.aliases.write_out(self.graph.input(), text))
+        {
+            Some(Ok(text)) => self.bytes(&text),
+            Some(Err(error)) => self.refuse(error),
+            None => self.bytes(text),
+        }
+    }
+
+    fn print_typed_number(&mut self, bits: u64, ty: TypeId) {
+        match self.graph.scalar(ty) {
+            Some(Scalar::Signed(1) | Scalar::Unsigned(1)) => write!(self, "{}", bits & 1),
+            Some(scalar) => self.print_number(bits, scalar),
+            None => self.integer(bits as i64),
+        }
+        self.text(" : ");
+        self.print_type(ty);
+    }
+
+    /// A literal that reads back as exactly these bits.
+    pub fn print_number(&mut self, bits: u64, scalar: Scalar) {
+        let bits: u64 = bits & u64::MAX >> (64 - scalar.bits());
+        match (scalar, scalar.number(bits)) {
+            (Scalar::Signed(1), _) => write!(self, "{}", bits != 0),
+            (Scalar::Unsigned(_), _) => write!(self, "{bits}"),
+            (_, Number::Int(value)) => self.integer(value),
+            (_, Number::Float(value)) => {
+                // Enough decimals for the small formats, for `f32` and for `f64`.
+                let mut decimals = [6, 8, 16].into_iter().map(|count| format!("{value:.count$e}"));
+                let exact = decimals.find(|text| scalar.parse(text.as_bytes()) == Some(bits));
+                match exact.as_deref().and_then(|text| text.split_once('e')) {
+                    Some((digits, exponent)) => {
+                        write!(self, "{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0));
+                    }
+                    None => write!(self, "0x{bits:X}"),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Prints types.
+
+use opfit::graph::{Signedness, Type, TypeId};
+use opfit::ops::Printer;
+
+use super::writer::Writer;
+use crate::bytecode::UNDECODED;
+use crate::text::UNSTATED_TYPE;
+
+/// The first LLVM release in which `mxint8` is a builtin type.
+const BUILTIN_MXINT8_SINCE: u8 = 24;
+
+impl Writer<'_> {
+    pub fn print_type(&mut self, id: TypeId) {
+        let ty: &Type = self.graph.ty(id);
+        self.check_type(ty);
+        match *ty {
+            Type::Integer(bits, Signedness::Signless) => write!(self, "i{bits}"),
+            Type::Integer(bits, Signedness::Signed) => write!(self, "si{bits}"),
+            Type::Integer(bits, Signedness::Unsigned) => write!(self, "ui{bits}"),
+            Type::Index => self.text("index"),
+            Type::Float(format) => self.text(format.name),
+            Type::MxInt8 if self.release() >= BUILTIN_MXINT8_SINCE => self.text("mxi8"),
+            Type::MxInt8 => self.text("!tosa.mxint8"),
+            Type::BlockScaled { block, scale, value, ref scales } => {
+                write!(self, "!tosa.block_scaled<BLOCK_SHAPE_{block}:");
+                self.print_type(scale);
+                self.text(":");
+                self.print_type(value);
+                scales.iter().for_each(|scales| write!(self, ", {{{scales}}}"));
+                self.text(">");
+            }
+            Type::Quantized { ref text, .. } | Type::Other(ref text) => self.print_spelled(text),
+            Type::Tensor { element, ref shape, ref encoding } => {
+                self.text(if shape.is_some() { "tensor<" } else { "tensor<*x" });
+                for &size in shape.iter().flatten() {
+                    if size == Type::DYNAMIC { self.text("?x") } else { write!(self, "{size}x") }
+                }
+                self.print_type(element);
+                if let Some(encoding) = encoding {
+                    self.text(", ");
+                    self.print_spelled(encoding);
+                }
+                self.text(">");
+            }
+            Type::Shape(len) => write!(self, "!tosa.shape<{len}>"),
+            Type::Function(ref inputs, ref results) => {
+                self.text("(");
+                self.types(&mut inputs.iter().copied());
+                self.text(") -> ");
+                self.result_types(results);
+            }
+            _ => self.refuse("it has a type that has no text form"),
+        }
+    }
+
+    fn print_spelled(&mut self, text: &str) {
+        if text.contains(UNDECODED) {
+            self.refuse("it has a type in the bytecode of a dialect that opfit cannot decode");
+        } else if text == UNSTATED_TYPE {
+            self.refuse("it uses a value whose type the file does not state");
+        }
+        self.text(text);
+    }
+}
