@@ -9,11 +9,11 @@ use opfit_schema::limits::{
 };
 use smallvec::SmallVec;
 
-use super::UNDECODED;
 use super::codes::{attribute, quant, ty};
 use super::cursor::Cursor;
 use super::file::{Entry, File};
 use super::spell::{Speller, float_format, integer_type, read_shape};
+use super::{TOSA_DIALECT, UNDECODED};
 use crate::trail::Trail;
 use crate::{ReadError, ReadErrorKind, Reader, text};
 
@@ -168,6 +168,14 @@ impl<'d, 'a> Decoder<'d, 'a> {
         ReadError::new(error.kind(), Some(self.file.stored(index).offset()), error.message())
     }
 
+    /// Every release that we know stores TOSA's own attributes and types as text.
+    fn native_tosa(&self, index: usize) -> ReadError {
+        self.file.stored(index).unsupported(format_args!(
+            "`{}` encodes TOSA's attributes or types in a way that opfit does not know",
+            self.file.producer
+        ))
+    }
+
     fn decode_type(&mut self, index: usize) -> Result<TypeId, ReadError> {
         let decoded: Type = match self.file.entry(index)? {
             Entry::Text(written) => {
@@ -189,6 +197,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
                 }
                 Type::Quantized { storage, text: self.spelled(index)? }
             }
+            Entry::Foreign(TOSA_DIALECT) => return Err(self.native_tosa(index)),
             Entry::Quant(..) | Entry::Foreign(_) => Type::Other(self.spelled(index)?),
         };
         Ok(self.graph.intern_type(decoded))
@@ -232,6 +241,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
                 decoded.map_or(Ok(()), |_| data.finish("an attribute"))?;
                 decoded
             }
+            Entry::Foreign(TOSA_DIALECT) => return Err(self.native_tosa(index)),
             Entry::Quant(..) | Entry::Foreign(_) => None,
         };
         Ok(self.graph.add_attribute(decoded.unwrap_or(Attribute::Encoded(index as u32))))

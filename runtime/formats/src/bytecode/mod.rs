@@ -28,11 +28,12 @@ const FOREIGN_PROPERTIES: u32 = u32::MAX;
 const FOREIGN_RESOURCES: u32 = u32::MAX - 1;
 /// The first LLVM release with TOSA 1.0.
 const FIRST_RELEASE: u8 = 21;
+const TOSA_DIALECT: &[u8] = b"tosa";
 
 pub(crate) fn read<'a>(bytes: &'a [u8], reader: &Reader<'_>) -> Result<Model<'a>, ReadError> {
     let (file, properties) = File::read(bytes)?;
     let mut graph: Graph<'a> = Graph::new(bytes);
-    let has_tosa: bool = file.names.iter().any(|name| name.dialect.name == b"tosa");
+    let has_tosa: bool = file.names.iter().any(|name| name.dialect.name == TOSA_DIALECT);
     if has_tosa && file.release().is_some_and(|release| release < FIRST_RELEASE.into()) {
         let message: String = format!(
             "`{}` wrote this file, so it is TOSA 0.x; export the model again with a converter \

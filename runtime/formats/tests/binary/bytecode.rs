@@ -151,6 +151,11 @@ fn unknown_layouts_are_refused_by_name() {
         refusal(&longer.bytes()),
         "`MLIR25.0.0` lays out the attributes of tosa.reverse in a way that opfit does not know"
     );
+    let (types, ir) = (vec![(1, vec![0])], one_op(0x02, &[1, 0]));
+    assert!(
+        refusal(&Handmade { types, ir, ..longer }.bytes())
+            .contains("encodes TOSA's attributes or types")
+    );
     let versioned = replaced(MODEL[3].1, b"\x07\x03\x03", b"\x07\x03\x05");
     assert!(refusal(&versioned).contains("the attributes of builtin.module"));
 }
