@@ -161,7 +161,7 @@ pub trait Parser<'a> {
     /// Ends `region` with the operator `name`, unless it ends with a terminator.
     fn ensure_terminator(&mut self, region: RegionId, name: &str);
 
-    /// Notes that the text uses syntax which came with this LLVM release.
+    /// Notes that the text has a clause, such as `axis(0)`, and so comes from LLVM 24 or later.
     #[doc(hidden)]
-    fn note_release(&mut self, release: u8);
+    fn note_clause(&mut self);
 }

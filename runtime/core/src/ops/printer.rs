@@ -46,6 +46,10 @@ pub trait Printer {
     /// All of `op` in the generic form.
     fn generic(&mut self, op: OpId);
 
+    /// Whether `op` was read from a form that leaves out attributes which have their default.
+    #[doc(hidden)]
+    fn lost_defaults(&self, op: OpId) -> bool;
+
     /// A space and the names of `values`, with commas between them; nothing if there are none.
     fn operands(&mut self, values: &[ValueId]) {
         for (index, &value) in values.iter().enumerate() {

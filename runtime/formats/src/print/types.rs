@@ -34,7 +34,11 @@ impl Writer<'_> {
             Type::Tensor { element, ref shape, ref encoding } => {
                 self.text(if shape.is_some() { "tensor<" } else { "tensor<*x" });
                 for &size in shape.iter().flatten() {
-                    if size == Type::DYNAMIC { self.text("?x") } else { write!(self, "{size}x") }
+                    match size {
+                        Type::DYNAMIC => self.text("?x"),
+                        0.. => write!(self, "{size}x"),
+                        _ => self.refuse(format_args!("MLIR has no tensor with a size of {size}")),
+                    }
                 }
                 self.print_type(element);
                 if let Some(encoding) = encoding {

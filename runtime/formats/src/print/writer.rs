@@ -211,6 +211,11 @@ impl Printer for Writer<'_> {
         self.print_region(region, if arguments { Label::IfNeeded } else { Label::Never });
     }
 
+    fn lost_defaults(&self, op: OpId) -> bool {
+        let is_custom = || self.graph.input().get(self.graph.position(op) as usize) != Some(&b'"');
+        self.model.undecoded.text().is_some_and(|source| !source.has_clauses && is_custom())
+    }
+
     fn generic(&mut self, op: OpId) {
         self.print_generic(op);
     }

@@ -10,9 +10,6 @@ use super::attributes::Typed;
 use super::cursor::{Cursor, Parsed, STRETCH_BYTES, error_at, hex_byte};
 use super::parser::{SHORT_BYTES, TextParser, bad_number};
 
-/// The first LLVM release that gives each `i1` of hexadecimal data a byte, not a bit.
-const BYTE_BOOLEANS_SINCE: u8 = 24;
-
 /// What a type says of the data that it describes.
 pub(super) struct Layout<'g> {
     pub scalar: Scalar,
@@ -120,10 +117,11 @@ impl TextParser<'_, '_> {
             let digits: Option<&[u8]> = string.strip_prefix(b"0x");
             let digits: Option<&[u8]> = digits.filter(|digits| digits.len().is_multiple_of(2));
             let len: usize = digits.map_or(0, |digits| digits.len() / 2);
-            // One byte of up to eight booleans could be either, and older releases pack them.
+            // LLVM 24 gives a boolean a byte, and older releases a bit. The length tells which,
+            // except for one byte: that is a splat only in a file that shows LLVM 24's syntax.
             let packed: bool = layout.scalar.bits() == 1
                 && layout.takes_packed(len)
-                && (len > 1 || self.release < BYTE_BOOLEANS_SINCE);
+                && (len > 1 || !self.source.has_clauses);
             return match digits {
                 Some(digits) if packed || layout.takes_bytes(len) => {
                     self.keep_hex(digits, packed, range.start).map(Some)

@@ -39,6 +39,8 @@ pub(crate) struct Source {
     /// The text of each operator whose custom form we do not know.
     pub foreign: HashMap<OpId, Box<[Piece]>>,
     pub other_resources: Vec<OtherResource>,
+    /// Whether it uses the clauses that came with LLVM 24.
+    pub has_clauses: bool,
 }
 
 impl Undecoded for Source {

@@ -48,8 +48,6 @@ pub(super) struct TextParser<'t, 'a> {
     /// Types and attributes that are open.
     pub depth: usize,
     pub growth: Growth,
-    /// The newest LLVM release whose own syntax the text has shown.
-    pub release: u8,
 }
 
 impl<'t, 'a> TextParser<'t, 'a> {
@@ -73,7 +71,6 @@ impl<'t, 'a> TextParser<'t, 'a> {
             current: None,
             depth: 0,
             growth: Growth::default(),
-            release: 0,
         }
     }
 
@@ -261,7 +258,7 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
         }
     }
 
-    fn note_release(&mut self, release: u8) {
-        self.release = self.release.max(release);
+    fn note_clause(&mut self) {
+        self.source.has_clauses = true;
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn parse(
         && !parser.at("{")
         && let Some(declared) = row.attributes.iter().find(|declared| parser.eat(declared.name))
     {
-        parser.note_release(CLAUSES_SINCE);
+        parser.note_clause();
         let value: AttrId = parse_clause(declared, parser)?;
         let key = parser.graph().intern_key(declared.name);
         state.attributes.push(NamedAttribute { key, value });
@@ -85,6 +85,15 @@ pub(super) fn print(
     for declared in row.attributes {
         match graph.find_attribute(op, declared.name) {
             Some(value) if holds(&declared.kind, graph, value) => clauses.push((declared, value)),
+            // The older forms leave out a flag at its default, where the clauses show it.
+            None if release >= CLAUSES_SINCE
+                && declared.llvm < CLAUSES_SINCE
+                && let (AttributeKind::Bool, Presence::Default(value)) =
+                    (declared.kind, declared.presence)
+                && printer.lost_defaults(op) =>
+            {
+                clauses.push((declared, Attribute::Bool(value != 0)));
+            }
             None if declared.presence != Presence::Required => {}
             _ => return None,
         }
