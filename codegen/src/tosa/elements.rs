@@ -77,6 +77,7 @@ fn float(key: Text<'_>, table: &FloatTable) -> Result<FloatFormat, Mistake> {
         bias,
         specials: SPECIALS[specials].1,
         bytecode,
+        stray: keep_str(table.stray.as_str()),
     })
 }
 

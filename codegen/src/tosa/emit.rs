@@ -17,7 +17,7 @@ emit_structs! {
     Feature { name, short, doc, since, profiles }
     FeatureAlias { name, features }
     Capabilities { version, level, features }
-    FloatFormat { name, bits, exponent, mantissa, bias, specials, bytecode }
+    FloatFormat { name, bits, exponent, mantissa, bias, specials, bytecode, stray }
     Element { name, class, bits, needs, scalar, stray, flatbuffer, llvm }
     Enum { name, cases }
     EnumCase { name, value, llvm }

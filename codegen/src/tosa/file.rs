@@ -88,6 +88,8 @@ pub(super) struct FloatTable {
     pub(super) bias: Option<i32>,
     pub(super) specials: Option<Str>,
     pub(super) bytecode: u8,
+    #[serde(default)]
+    pub(super) stray: String,
 }
 
 #[derive(Deserialize)]

@@ -5,7 +5,21 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod check;
+pub mod compliance;
 pub mod graph;
 pub mod ops;
 pub mod rewrite;
 pub mod target;
+
+pub use check::{Checker, Diagnostic, Operator, Report, Severity};
+pub use compliance::{Compliance, ComplianceError, TypeInfo};
+/// The built-in TOSA tables, which `opfit_codegen::load_vendor` takes as its base.
+pub use opfit_tables::TOSA;
+
+/// The row types, for generated code.
+#[doc(hidden)]
+pub mod __rows {
+    pub use opfit_schema::float::*;
+    pub use opfit_schema::tosa::*;
+}

@@ -30,6 +30,8 @@ pub struct FloatFormat {
     pub specials: Specials,
     /// Its type code in MLIR bytecode. Releases before 24 store the small formats as text.
     pub bytecode: u8,
+    /// Advice for a format outside TOSA that converters leave behind; else empty.
+    pub stray: &'static str,
 }
 
 impl FloatFormat {
@@ -120,7 +122,7 @@ mod tests {
     use super::*;
 
     fn format(bits: u8, exponent: u8, mantissa: u8, bias: i32, specials: Specials) -> FloatFormat {
-        FloatFormat { name: "", bits, exponent, mantissa, bias, specials, bytecode: 0 }
+        FloatFormat { name: "", bits, exponent, mantissa, bias, specials, bytecode: 0, stray: "" }
     }
 
     #[test]

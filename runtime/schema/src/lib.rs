@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+pub mod eval;
 pub mod float;
 pub mod kind;
 pub mod limits;

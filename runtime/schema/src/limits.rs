@@ -29,9 +29,9 @@ pub const MAX_OPERANDS: usize = 32;
 pub const MAX_VARIABLES: usize = 8;
 /// Type rows of one operator.
 pub const MAX_TYPE_ROWS: usize = 1024;
-/// Turns of a rule's loops for one operator, beyond one for each value that the file stores. A
-/// rule that needs more is left undecided.
-pub const MAX_LOOP_TURNS: u64 = 1 << 20;
+/// Values that rules may decode or visit in one model, beyond a few for each operand and for each
+/// byte of the file. A rule that needs more is counted as undecided.
+pub const MAX_RULE_STEPS: u64 = 1 << 22;
 /// Files in one chain of `extends`, and sets in one chain of `include`.
 pub const MAX_EXTENDS_CHAIN: usize = 16;
 /// Targets inside targets, through `host` and `devices`.

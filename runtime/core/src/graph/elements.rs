@@ -1,5 +1,7 @@
 //! Constant data as files store it, decoded on demand.
 
+mod length;
+
 use opfit_schema::float::FloatFormat;
 
 use super::{Attribute, Graph, Signedness, Type, TypeId};

@@ -46,6 +46,29 @@ pub struct Op {
 }
 
 impl Op {
+    /// A row that says nothing.
+    pub const EMPTY: Self = Self {
+        name: "",
+        doc: "",
+        chapter: "",
+        operands: &[],
+        results: &[],
+        attributes: &[],
+        regions: &[],
+        variables: &[],
+        types: &[],
+        symbols: &[],
+        rules: &[],
+        computes: None,
+        traits: TraitSet(0),
+        form: "",
+        rewrites: &[],
+        llvm: 0,
+        llvm_custom: 0,
+        flatbuffer: None,
+        legacy: Legacy { operands: &[], attributes: &[] },
+    };
+
     /// The inherent attribute that some release spells `name`.
     pub fn attribute(&self, name: &str) -> Option<&'static Attribute> {
         self.attributes.iter().find(|row| row.name == name || row.llvm21_name == name)
@@ -264,7 +287,7 @@ traits! {
     Function = "function",
     /// Known to the readers, but no part of TOSA.
     Foreign = "foreign",
-    /// Declares the variable that its first attribute names.
+    /// Declares a variable. Its first three attributes are the name, the shape and the type.
     DeclaresVariable = "declares_variable",
     /// Reads or writes the variable that its first attribute names.
     UsesVariable = "uses_variable",

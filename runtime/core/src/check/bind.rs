@@ -1,0 +1,361 @@
+//! Gives a row's symbols and type variables their values, and faults what contradicts its
+//! declarations.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+
+use opfit_schema::eval::{Data, Place, Value};
+use opfit_schema::tosa::{
+    Attribute, AttributeKind, Dim, Dims, ElementId, OperandKind, Presence, Rule, Tensor, TypeSlot,
+};
+use opfit_tables::TOSA;
+
+use super::inspect::Inspection;
+use super::ledger::Words;
+use super::message::Short;
+use super::subject::{Bound, Slot};
+use super::{AttributeValue, Constant, ElementType, Port, ValueType};
+use crate::compliance::TypeInfo;
+use crate::graph::Number;
+
+impl<'a> Inspection<'a> {
+    pub(super) fn bind(&mut self) {
+        let bound: Bound<'a> = self.bound();
+        self.evaluator.scratch.reset(bound.row.symbols.len());
+        for port in [Port::Operands, Port::Results] {
+            for (row, declaration, range) in bound.declarations(port) {
+                for (member, index) in range.enumerate() {
+                    self.bind_value(&Slot {
+                        row,
+                        declaration,
+                        member,
+                        index,
+                        ty: bound.op.value_type(port, index),
+                    });
+                }
+            }
+        }
+        for (attribute, index) in bound.row.attributes.iter().zip(0..) {
+            match (bound.op.attribute(attribute.name), attribute.presence) {
+                (Some(value), _) => self.bind_attribute(attribute, index, value),
+                (None, Presence::Default(value)) => {
+                    self.evaluator.scratch.symbols[usize::from(index)] = Value::Int(value)
+                }
+                (None, Presence::Optional) => {}
+                (None, Presence::Required) => {
+                    self.fault(
+                        "invalid-attribute",
+                        Rule::symbol_bit(index),
+                        format!("the attribute `{}` is missing", attribute.name),
+                    );
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn bind_value(&mut self, slot: &Slot<'a>) {
+        match (slot.row.kind, slot.ty) {
+            (OperandKind::Any, _) => {}
+            (OperandKind::Tensor, ValueType::Tensor(element, dims)) => {
+                self.bind_element(slot.row.name, slot.row.element, slot.member, element);
+                self.bind_dims(slot, dims);
+            }
+            (OperandKind::Tensor, ValueType::Unranked(element)) => {
+                self.bind_element(slot.row.name, slot.row.element, slot.member, element)
+            }
+            (OperandKind::Shape, ValueType::Shape(len)) => self.bind_shape(slot, len),
+            (kind, ty) => {
+                let wanted: &str =
+                    if kind == OperandKind::Shape { "a !tosa.shape" } else { "a tensor" };
+                self.types_faulted |= kind == OperandKind::Tensor;
+                self.fault(
+                    "malformed-operator",
+                    slot.bit(),
+                    format!("{} is {ty}, but must be {wanted}", slot.name()),
+                );
+            }
+        }
+    }
+
+    #[inline]
+    fn bind_element(
+        &mut self,
+        name: &str,
+        declared: TypeSlot,
+        member: usize,
+        found: ElementType<'a>,
+    ) {
+        let ElementType::Tosa(TypeInfo(id)) = found else { return self.illegal_type(name, found) };
+        let variables = &mut self.evaluator.scratch.variables;
+        let wanted: Value = match declared {
+            TypeSlot::Any => return,
+            TypeSlot::Fixed(wanted) => Value::Int(wanted.0.into()),
+            TypeSlot::ScalarOf(variable) => match variables[usize::from(variable)] {
+                Value::Int(of) => Value::Int(TOSA.element(ElementId(of as u8)).scalar.0.into()),
+                _ => return,
+            },
+            TypeSlot::FirstThen(_, variable) if member > 0 => {
+                unify(&mut variables[usize::from(variable)], id.0.into())
+            }
+            TypeSlot::Variable(variable) | TypeSlot::FirstThen(variable, _) => {
+                unify(&mut variables[usize::from(variable)], id.0.into())
+            }
+        };
+        if let Value::Int(wanted) = wanted
+            && wanted != i64::from(id.0)
+        {
+            self.type_mismatch(name, declared, TypeInfo(id), TypeInfo(ElementId(wanted as u8)));
+        }
+    }
+
+    #[cold]
+    fn type_mismatch(&mut self, name: &str, declared: TypeSlot, found: TypeInfo, wanted: TypeInfo) {
+        let bound: Bound<'a> = self.bound();
+        let like = |variable: u8| {
+            let mut values = bound.row.operands.iter().chain(bound.row.results);
+            let first = values
+                .find(|row| matches!(row.element, TypeSlot::Variable(own) if own == variable));
+            first
+                .filter(|first| first.name != name)
+                .map(|first| format!(" to go with {}", first.name))
+        };
+        let because: Option<String> = match declared {
+            TypeSlot::Variable(variable) | TypeSlot::ScalarOf(variable) => like(variable),
+            _ => None,
+        };
+        let message: String =
+            format!("{name} is {found}, but must be {wanted}{}", because.unwrap_or_default());
+        self.fault_types("type-mismatch", |this| this.with_stray_cause(Words::from(message)));
+    }
+
+    #[inline]
+    fn bind_dims(&mut self, slot: &Slot<'a>, dims: &[i64]) {
+        match slot.row.dims {
+            Dims::AtLeast(rank) if dims.len() < rank.into() => {
+                self.wrong_rank(slot, &format!("rank {rank} or more"))
+            }
+            Dims::AtLeast(_) => {}
+            Dims::Exactly(declared) if declared.len() != dims.len() => {
+                self.wrong_rank(slot, &format!("rank {}", declared.len()))
+            }
+            Dims::Exactly(declared) => {
+                for (axis, (&dim, &size)) in
+                    declared.iter().zip(dims).enumerate().filter(|(_, (_, size))| **size >= 1)
+                {
+                    let wanted: Value = match dim {
+                        Dim::Any => continue,
+                        Dim::Fixed(wanted) => Value::Int(wanted),
+                        Dim::Symbol(symbol) => {
+                            unify(&mut self.evaluator.scratch.symbols[usize::from(symbol)], size)
+                        }
+                    };
+                    if wanted != Value::Int(size) {
+                        self.wrong_size(slot, axis, size, dim);
+                    }
+                }
+            }
+            Dims::Like(other) => match self.bound().value_type(Place::Operand(other, 0)) {
+                Some(ValueType::Tensor(_, same)) if same == dims => self.count_undecided(dims),
+                Some(model @ ValueType::Tensor(_, theirs)) => {
+                    self.compare_dims(slot, dims, (other, model, theirs))
+                }
+                _ => {}
+            },
+        }
+    }
+
+    fn count_undecided(&mut self, dims: &[i64]) {
+        self.ledger.undecided += usize::from(dims.contains(&ValueType::DYNAMIC));
+    }
+
+    #[cold]
+    fn compare_dims(
+        &mut self,
+        slot: &Slot<'a>,
+        dims: &[i64],
+        (other, model, theirs): (u8, ValueType<'_>, &[i64]),
+    ) {
+        let code: &'static str =
+            match dims.iter().zip(theirs).any(|(&a, &b)| a >= 1 && b >= 1 && a != b) {
+                _ if dims.len() != theirs.len() => "rank-mismatch",
+                true => "shape-mismatch",
+                false => return self.ledger.undecided += 1,
+            };
+        let name: &str = self.bound().declaration(other).0.name;
+        let reads: u128 = slot.bit() | Rule::tensor_bit(Tensor::Operand(other));
+        self.fault(
+            code,
+            reads,
+            format!("{} is {}, but must have the shape of {name}, {model}", slot.name(), slot.ty),
+        );
+    }
+
+    #[cold]
+    fn wrong_rank(&mut self, slot: &Slot<'a>, wanted: &str) {
+        let message: String = format!("{} is {}, but must have {wanted}", slot.name(), slot.ty);
+        self.fault("rank-mismatch", slot.bit() | ANY_RANK, message);
+    }
+
+    #[cold]
+    fn wrong_size(&mut self, slot: &Slot<'a>, axis: usize, size: i64, dim: Dim) {
+        let bound: Bound<'a> = self.bound();
+        let (reads, wanted): (u128, String) = match dim {
+            Dim::Symbol(symbol) => {
+                let binds = |other: &Slot<'a>| match (other.row.dims, other.ty) {
+                    (Dims::Exactly(declared), ValueType::Tensor(_, dims))
+                        if declared.len() == dims.len() =>
+                    {
+                        declared
+                            .iter()
+                            .zip(dims)
+                            .find(|&(&own, &size)| own == dim && size >= 1)
+                            .map(|(_, &size)| size)
+                    }
+                    _ => None,
+                };
+                let mut all = bound.values(Port::Operands).chain(bound.values(Port::Results));
+                let first: Option<String> =
+                    all.find_map(|other| Some(format!("{} in {}", binds(&other)?, other.name())));
+                let name: &str = bound.row.symbols[usize::from(symbol)].name;
+                (
+                    Rule::symbol_bit(symbol),
+                    format!("{name} is {}", first.unwrap_or_else(|| "another size".to_string())),
+                )
+            }
+            Dim::Fixed(wanted) => (0, format!("must be {wanted}")),
+            Dim::Any => return,
+        };
+        self.fault(
+            "shape-mismatch",
+            reads | slot.bit(),
+            format!("dimension {axis} of {} is {size}, but {wanted}", slot.name()),
+        );
+    }
+
+    fn bind_shape(&mut self, slot: &Slot<'a>, len: usize) {
+        let place = Place::Operand(slot.declaration, slot.member);
+        if let Err(wanted) = self.bind_entries(place, slot.row.dims, len) {
+            self.fault(
+                "list-length",
+                slot.bit(),
+                format!("{} has {len} entries, but needs {wanted}", slot.name()),
+            );
+        }
+    }
+
+    /// Binds the entries of a shape or an array, or says how many there should be.
+    fn bind_entries(&mut self, place: Place, declared: Dims, len: usize) -> Result<(), String> {
+        match declared {
+            Dims::AtLeast(least) if len < least.into() => Err(format!("at least {least}")),
+            Dims::Exactly(entries) if entries.len() != len => Err(entries.len().to_string()),
+            Dims::Exactly(entries) => {
+                let data: Data = self.evaluator.load(place);
+                for (index, entry) in entries.iter().enumerate() {
+                    if let Dim::Symbol(symbol) = *entry {
+                        self.evaluator.scratch.symbols[usize::from(symbol)] =
+                            self.evaluator.value_at(data, index);
+                    }
+                }
+                Ok(())
+            }
+            Dims::Like(other) => match self.evaluator.count(Place::Operand(other, 0)) {
+                Value::Int(theirs) if theirs as usize != len => {
+                    Err(format!("{theirs} like {}", self.bound().declaration(other).0.name))
+                }
+                _ => Ok(()),
+            },
+            Dims::AtLeast(_) => Ok(()),
+        }
+    }
+
+    fn bind_attribute(&mut self, row: &'static Attribute, index: u8, value: AttributeValue<'a>) {
+        let bound: Result<Value, String> = match (row.kind, value) {
+            (AttributeKind::Bool, AttributeValue::Bool(truth)) => Ok(truth.into()),
+            (AttributeKind::Int, AttributeValue::Number(Number::Int(number), _)) => {
+                Ok(Value::Int(number))
+            }
+            (AttributeKind::Ints { entries, .. }, AttributeValue::Integers(all)) => {
+                let bound: Result<(), String> =
+                    self.bind_entries(Place::Attribute(index), entries, all.len());
+                bound
+                    .map(|()| Value::Unknown)
+                    .map_err(|wanted| format!("has {} entries, but needs {wanted}", all.len()))
+            }
+            (AttributeKind::Enum(enumeration), AttributeValue::Case(name)) => {
+                let case = enumeration.cases.iter().find(|case| case.name == name);
+                case.map(|case| Value::Int(case.value.into())).ok_or_else(|| {
+                    format!("is `{}`, which is no {}", Short(name.as_bytes()), enumeration.name)
+                })
+            }
+            (AttributeKind::Type(slot), AttributeValue::Type(element)) => {
+                self.bind_element(row.name, slot, 0, element);
+                Ok(element.tosa().map_or(Value::Unknown, |ty| Value::Int(ty.0.0.into())))
+            }
+            (AttributeKind::Scalar(slot), AttributeValue::Number(number, element)) => {
+                element
+                    .into_iter()
+                    .for_each(|element| self.bind_element(row.name, slot, 0, element));
+                Ok(match number {
+                    Number::Int(number) => Value::Int(number),
+                    Number::Float(number) => Value::Float(number),
+                })
+            }
+            (
+                AttributeKind::Elements | AttributeKind::Indices,
+                AttributeValue::Elements(ty, Constant::Stored(data)),
+            ) if !data.has_right_length() => Err(format!("has data of the wrong length for {ty}")),
+            (AttributeKind::Indices, AttributeValue::Elements(ty, _)) if !holds_indices(ty) => {
+                Err(format!("is {ty}, but must hold indices"))
+            }
+            (AttributeKind::Elements | AttributeKind::Indices, AttributeValue::Elements(..))
+            | (AttributeKind::Text, AttributeValue::Text(_))
+            | (AttributeKind::Any, _) => Ok(Value::Unknown),
+            _ => Err(format!("is not of the kind that `{}` asks for", row.text)),
+        };
+        match bound {
+            Ok(value) => self.evaluator.scratch.symbols[usize::from(index)] = value,
+            Err(fault) => self.fault(
+                "invalid-attribute",
+                Rule::symbol_bit(index),
+                format!("the attribute `{}` {fault}", row.name),
+            ),
+        }
+    }
+}
+
+/// Stands for every rank at once: an input of the wrong rank usually has a result of the wrong
+/// rank too. No rule reads this bit.
+const ANY_RANK: u128 = 1 << 126;
+
+fn holds_indices(ty: ValueType<'_>) -> bool {
+    ty.element().is_some_and(|element| {
+        element == ElementType::Other("index")
+            || element
+                .tosa()
+                .is_some_and(|ty| ty.row().class == opfit_schema::tosa::ElementClass::Integer)
+    })
+}
+
+/// The value of a symbol, which `found` becomes if it had none.
+#[inline]
+fn unify(symbol: &mut Value, found: i64) -> Value {
+    if matches!(symbol, Value::Unknown) {
+        *symbol = Value::Int(found);
+    }
+    *symbol
+}
+
+impl Slot<'_> {
+    pub(super) fn bit(&self) -> u128 {
+        Rule::tensor_bit(Tensor::Operand(self.declaration))
+    }
+
+    pub(super) fn name(&self) -> String {
+        if self.row.list {
+            format!("{}[{}]", self.row.name, self.member)
+        } else {
+            self.row.name.into()
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! Checks one operator against its row.
+
+use alloc::format;
+use alloc::string::String;
+
+use opfit_schema::eval::{Evaluator, Scratch, Value};
+use opfit_schema::limits::MAX_VARIABLES;
+use opfit_schema::suggest::nearest;
+use opfit_schema::tosa::{
+    AttributeKind, Capabilities, ElementId, Op, Operand, Presence, Trait, Vendor,
+};
+use opfit_tables::TOSA;
+
+use super::ledger::{Asker, Ledger, Site, Verdict, Words};
+use super::message::{Short, element_types, plural};
+use super::subject::Bound;
+use super::{Operator, Port};
+use crate::compliance::Signature;
+use crate::graph::OpId;
+use crate::target::TargetEnv;
+
+/// What an operator is checked with.
+pub(super) struct Bench<'a> {
+    /// Holds a vendor's options.
+    pub(super) target: &'a TargetEnv,
+    pub(super) scratch: &'a mut Scratch,
+    pub(super) ledger: &'a mut Ledger,
+    /// Whether an operand count may be put down to TOSA 0.x. A file with a header says its version.
+    pub(super) may_be_legacy: bool,
+}
+
+/// The check of one operator, under way.
+pub(super) struct Inspection<'a> {
+    pub(super) evaluator: Evaluator<'a, Bound<'a>>,
+    pub(super) ledger: &'a mut Ledger,
+    pub(super) site: Site<'a>,
+    /// What has been faulted, as in `Rule::reads`. A rule that reads any of it would only repeat
+    /// the cause.
+    pub(super) faulted: u128,
+    /// Whether an element type has been faulted.
+    pub(super) types_faulted: bool,
+    /// Whether it has a dynamic tensor that has not been spoken for.
+    pub(super) dynamic: bool,
+    /// Whether the requirements are a vendor's.
+    pub(super) for_vendor: bool,
+}
+
+impl<'a> Bench<'a> {
+    /// Checks an operator of TOSA, and gives its inspection if it was whole enough for one.
+    pub(super) fn inspect(
+        self,
+        op: &'a dyn Operator,
+        row: &'static Op,
+        id: Option<OpId>,
+    ) -> Option<Inspection<'a>> {
+        let mut inspection: Inspection<'a> = self.begin(op, row, id)?;
+        if !row.traits.has(Trait::Terminator) {
+            inspection.bind();
+            inspection.check_tensors();
+            inspection.check_row();
+            inspection.check_static();
+        }
+        Some(inspection)
+    }
+
+    pub(super) fn begin(
+        self,
+        op: &'a dyn Operator,
+        row: &'static Op,
+        id: Option<OpId>,
+    ) -> Option<Inspection<'a>> {
+        let site = Site { op: id, name: Some(row.name), row: Some(row.name) };
+        let bound: Result<Bound<'a>, Port> = Bound::new(op, row, self.target);
+        if self.may_be_legacy && is_legacy(op, row, bound.is_ok()) {
+            let message: String =
+                format!("{} is in its TOSA 0.x form, which 1.0 replaced", row.name);
+            self.ledger.fault(site, "legacy-tosa", message);
+            return None;
+        }
+        let bound: Bound<'a> = bound
+            .map_err(|port| self.ledger.fault(site, "malformed-operator", miscount(op, row, port)))
+            .ok()?;
+        self.scratch.fuel += 4096 + 128 * op.count(Port::Operands) as u64;
+        let evaluator = Evaluator {
+            tables: &TOSA,
+            subject: bound,
+            scratch: self.scratch,
+            limits: self.ledger.limits,
+        };
+        Some(Inspection {
+            evaluator,
+            ledger: self.ledger,
+            site,
+            faulted: 0,
+            types_faulted: false,
+            dynamic: false,
+            for_vendor: false,
+        })
+    }
+}
+
+fn is_legacy(op: &dyn Operator, row: &Op, counts_fit: bool) -> bool {
+    let has_old_attribute =
+        || row.legacy.attributes.iter().any(|name| op.attribute(name).is_some());
+    if !counts_fit {
+        return row
+            .legacy
+            .operands
+            .iter()
+            .any(|&count| usize::from(count) == op.count(Port::Operands))
+            || has_old_attribute();
+    }
+    // Beside a whole 1.0 form, an old attribute is just a discardable one.
+    let lacks_new = || {
+        row.attributes
+            .iter()
+            .any(|new| new.presence == Presence::Required && op.attribute(new.name).is_none())
+    };
+    has_old_attribute() && lacks_new()
+}
+
+fn miscount(op: &dyn Operator, row: &Op, port: Port) -> String {
+    let fixed = |rows: &[Operand]| {
+        let lists: usize = rows.iter().filter(|row| row.list).count();
+        (if lists > 0 { "at least " } else { "" }, rows.len() - lists)
+    };
+    let (what, (bound, wanted), found): (&str, (&str, usize), usize) = match port {
+        Port::Operands => ("operand", fixed(row.operands), op.count(port)),
+        Port::Results => ("result", fixed(row.results), op.count(port)),
+        _ => ("region", ("", row.regions.len()), op.region_count()),
+    };
+    format!("{} needs {bound}{wanted} {what}{}, but has {found}", row.name, plural(wanted))
+}
+
+/// Faults an operator that has no row among TOSA's.
+#[cold]
+pub(super) fn not_tosa(ledger: &mut Ledger, name: &str, id: Option<OpId>) {
+    let site = Site { op: id, name: Some(name), row: None };
+    let shown: Short<'_> = Short(name.as_bytes());
+    if let Some((_, successor)) = TOSA.retired.iter().find(|entry| entry.0 == name) {
+        ledger.fault(
+            site,
+            "legacy-tosa",
+            format!("{shown} is from TOSA 0.x; since 1.0 it is {successor}"),
+        );
+    } else if name.starts_with("tosa.") {
+        let meant = nearest(name, TOSA.ops.iter().map(|op| op.name))
+            .map(|meant| format!("did you mean {meant}?"));
+        let message: String = format!("TOSA has no operator {shown}");
+        ledger.fault(
+            site,
+            "unknown-operator",
+            Words { help: meant.unwrap_or_default(), reason: name.into(), ..message.into() },
+        );
+    } else {
+        let dialect: &str = name.split('.').next().unwrap_or_default();
+        let message: String = format!("{shown} is not a TOSA operator");
+        ledger.fault(site, "foreign-operator", Words { reason: dialect.into(), ..message.into() });
+    }
+}
+
+impl<'a> Inspection<'a> {
+    pub(super) fn bound(&self) -> Bound<'a> {
+        self.evaluator.subject
+    }
+
+    /// Requires one of `ways` of the target, and tells whether a finding was reported.
+    #[inline]
+    pub(super) fn require(
+        &mut self,
+        code: &'static str,
+        ways: &[Capabilities],
+        words: impl FnOnce(&mut Self) -> Words,
+    ) -> bool {
+        let asker: Asker<'_> = match self.for_vendor {
+            true if self.ledger.meets(ways) => return false,
+            true => Asker::Vendor,
+            false => Asker::Tosa(ways),
+        };
+        self.ask(code, asker, words)
+    }
+
+    #[inline]
+    pub(super) fn ask(
+        &mut self,
+        code: &'static str,
+        asker: Asker<'_>,
+        words: impl FnOnce(&mut Self) -> Words,
+    ) -> bool {
+        let unmet: bool = self.ledger.require(self.site, code, asker) == Verdict::Unmet;
+        if unmet {
+            let words: Words = words(self);
+            self.report(code, asker, words);
+        }
+        unmet
+    }
+
+    #[cold]
+    fn report(&mut self, code: &'static str, asker: Asker<'_>, mut words: Words) {
+        let name: &str = self.site.name.unwrap_or_default();
+        if !words.message.starts_with(name) {
+            words.message = format!("{name}: {}", words.message);
+        }
+        words.types = element_types(&self.bound());
+        self.ledger.report(self.site, code, asker, words);
+    }
+
+    /// A fault that no target accepts, in the parts that `reads` names.
+    #[cold]
+    pub(super) fn fault(&mut self, code: &'static str, reads: u128, message: String) {
+        if self.faulted & reads == 0 && self.require(code, &[], |_| message.into()) {
+            self.faulted |= reads;
+        }
+    }
+
+    pub(super) fn signature(&self) -> Signature {
+        let types: [Option<ElementId>; MAX_VARIABLES] =
+            self.evaluator.scratch.variables.map(|value| match value {
+                Value::Int(id) => Some(ElementId(id as u8)),
+                _ => None,
+            });
+        Signature { op: self.bound().row, types }
+    }
+
+    fn check_row(&mut self) {
+        let row: &Op = self.bound().row;
+        self.check_types();
+        self.check_constants();
+        for (index, symbol) in row.symbols.iter().enumerate().skip(row.attributes.len()) {
+            if let Some(value) = symbol.value {
+                self.evaluator.scratch.symbols[index] = self.evaluator.value(value);
+            }
+        }
+        self.check_rules(row.rules);
+        if let Some(vendor) = self.bound().target.vendor().filter(|_| !self.for_vendor) {
+            self.for_vendor = true;
+            self.check_narrowing(vendor);
+            if row.traits.has(Trait::Custom) && !vendor.customs.is_empty() {
+                self.check_custom(vendor);
+            }
+            self.for_vendor = false;
+        }
+    }
+
+    fn check_narrowing(&mut self, vendor: &'static Vendor) {
+        let name: &str = self.bound().row.name;
+        let Ok(found) = vendor.ops.binary_search_by_key(&name, |op| op.name) else { return };
+        let narrowing = &vendor.ops[found];
+        let lacks = |what: String| Words {
+            reason: what.clone(),
+            ..format!("{what} is not supported by {}", vendor.name).into()
+        };
+        if narrowing.unsupported && self.require("vendor-operator", &[], |_| lacks(name.into())) {
+            return;
+        }
+        let signature: Signature = self.signature();
+        if !self.types_faulted
+            && narrowing.unsupported_types.iter().any(|sets| signature.matches(sets))
+        {
+            self.require("vendor-types", &[], |this| Words {
+                help: this.retype_help(),
+                ..lacks(format!("{name} with {signature}"))
+            });
+        }
+        self.check_rules(narrowing.rules);
+    }
+
+    /// Checks a custom operator again, by the row that the vendor gives it.
+    fn check_custom(&mut self, vendor: &'static Vendor) {
+        use opfit_schema::eval::Subject;
+        let carrier: Bound<'a> = self.bound();
+        debug_assert!(
+            carrier.row.attributes.iter().take(2).all(|row| row.kind == AttributeKind::Text)
+        );
+        let (Some(name), Some(domain)) = (carrier.text(0), carrier.text(1)) else { return };
+        let found = vendor
+            .customs
+            .iter()
+            .find(|custom| custom.op.name.as_bytes() == name && custom.domain.as_bytes() == domain);
+        let Some(custom) = found else {
+            let message: String = format!(
+                "{} has no operator `{}` in the domain `{}`",
+                vendor.name,
+                Short(name),
+                Short(domain)
+            );
+            self.require("vendor-operator", &[], |_| Words {
+                reason: message.clone(),
+                ..message.into()
+            });
+            return;
+        };
+        match Bound::new(carrier.op, &custom.op, carrier.target) {
+            Ok(bound) => {
+                (self.evaluator.subject, self.faulted) = (bound, 0);
+                self.bind();
+                self.check_row();
+                self.evaluator.subject = carrier;
+            }
+            Err(port) => {
+                self.fault("malformed-operator", 0, miscount(carrier.op, &custom.op, port))
+            }
+        }
+    }
+}

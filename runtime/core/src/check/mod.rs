@@ -1,0 +1,29 @@
+//! The checker. It first works out what each operator requires, then compares that with the
+//! target, so that verdicts, hints and inferred targets cannot disagree.
+
+mod alone;
+mod bind;
+mod checker;
+mod diagnostic;
+mod graph_op;
+mod infer;
+mod inspect;
+mod ledger;
+mod message;
+mod operator;
+mod origin;
+mod report;
+mod rules;
+mod structure;
+mod subject;
+mod tensors;
+mod types;
+mod waiver;
+mod walk;
+
+pub(crate) use alone::{computed_shape, signature_of, verify, verify_regions};
+pub use checker::Checker;
+pub use diagnostic::{Diagnostic, Origin, Severity};
+pub use infer::{Forcing, Part, SmallestTarget};
+pub use operator::{AttributeValue, Constant, ElementType, Operator, Port, ValueType};
+pub use report::{Group, Report, TargetSource};

@@ -1,0 +1,114 @@
+//! All that the checker found in one model.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::infer::{Demands, SmallestTarget};
+use super::{Diagnostic, Origin, Severity};
+use crate::target::TargetEnv;
+
+/// Where the target of a check came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TargetSource {
+    /// The caller named it.
+    Given,
+    /// The module's `tosa.target_env`.
+    Module,
+    /// Nothing named one, so it is [`TargetEnv::baseline`].
+    Default,
+}
+
+/// The verdict on a model, and every reason for it.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub(super) target: TargetEnv,
+    pub(super) source: TargetSource,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) operators: usize,
+    pub(super) failing: usize,
+    pub(super) undecided: usize,
+    pub(super) waived: Vec<(String, usize)>,
+    pub(super) demands: Demands,
+}
+
+/// Diagnostics that have one reason.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Group<'r> {
+    /// The diagnostics, in the order of the model. There is at least one.
+    pub diagnostics: Vec<&'r Diagnostic>,
+    /// Each place where their cause enters the model, if it can be traced; inputs first.
+    pub origins: Vec<&'r Origin>,
+}
+
+impl Report {
+    /// Whether the model fits the target.
+    pub fn fits(&self) -> bool {
+        self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
+    }
+
+    /// The target.
+    pub fn target(&self) -> &TargetEnv {
+        &self.target
+    }
+
+    /// Where the target came from.
+    pub fn target_source(&self) -> TargetSource {
+        self.source
+    }
+
+    /// Every finding that was not waived, in the order of the model.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The findings, with those of one reason together.
+    pub fn groups(&self) -> Vec<Group<'_>> {
+        let mut groups: Vec<Group<'_>> = Vec::new();
+        let mut positions: HashMap<&str, usize> = HashMap::new();
+        let mut seen: HashSet<*const Origin> = HashSet::new();
+        for diagnostic in &self.diagnostics {
+            let position: usize = *positions.entry(&diagnostic.reason).or_insert_with(|| {
+                groups.push(Group { diagnostics: Vec::new(), origins: Vec::new() });
+                groups.len() - 1
+            });
+            groups[position].diagnostics.push(diagnostic);
+            let new = diagnostic.origin.as_ref().filter(|origin| seen.insert(Arc::as_ptr(origin)));
+            groups[position].origins.extend(new.map(Arc::as_ref));
+        }
+        groups
+            .iter_mut()
+            .for_each(|group| group.origins.sort_by_key(|origin| origin.argument.is_none()));
+        groups
+    }
+
+    /// How many TOSA operators the model has, at any depth, less `tosa.yield`.
+    pub fn operators(&self) -> usize {
+        self.operators
+    }
+
+    /// How many of those have an error. Operators of other dialects are not among them.
+    pub fn failing_operators(&self) -> usize {
+        self.failing
+    }
+
+    /// How many rules could not be decided, for dynamic sizes or for constants that are left out.
+    pub fn undecided_rules(&self) -> usize {
+        self.undecided
+    }
+
+    /// Each waiver, with the number of findings that it took away.
+    pub fn waived(&self) -> impl Iterator<Item = (&str, usize)> + Clone {
+        self.waived.iter().map(|(pattern, count)| (pattern.as_str(), *count))
+    }
+
+    /// All the smallest TOSA targets that the model fits, under the same waivers. It fits a TOSA
+    /// target exactly when one of these lies within that target.
+    pub fn smallest_targets(&self) -> Vec<SmallestTarget> {
+        self.demands.smallest_targets()
+    }
+}

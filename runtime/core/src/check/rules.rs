@@ -1,0 +1,88 @@
+//! What an operator's rules and limits require of the target.
+
+use alloc::string::String;
+
+use opfit_schema::eval::Outcome;
+use opfit_schema::tosa::{Capabilities, Rule};
+use opfit_tables::TOSA;
+
+use super::infer::Ways;
+use super::inspect::Inspection;
+use super::ledger::{Asker, Words};
+use super::message::fill;
+use super::origin::Cause;
+use super::tensors::DYNAMIC_SHAPE;
+
+impl Inspection<'_> {
+    #[inline]
+    pub(super) fn check_rules(&mut self, rules: &'static [Rule]) {
+        let tightest: bool = self.ledger.usable.level == 0;
+        for rule in rules {
+            let outcome: Outcome = self.evaluator.judge(rule);
+            self.ledger.undecided +=
+                usize::from(outcome == Outcome::Undecided && self.faulted == 0);
+            // A limit that holds at a loose level may still be what keeps the model from a tight one.
+            if (outcome >= Outcome::Broken || rule.by_level && !tightest)
+                && rule.reads & self.faulted == 0
+            {
+                self.settle(rule, outcome);
+            }
+        }
+    }
+
+    fn settle(&mut self, rule: &'static Rule, outcome: Outcome) {
+        let traced: bool = rule.code == DYNAMIC_SHAPE && core::mem::take(&mut self.dynamic);
+        let words = |this: &mut Self| {
+            // Judging it again leaves the loop variables as they were when it broke.
+            this.evaluator.judge(rule);
+            let mut message: String = fill(&mut this.evaluator, rule.message);
+            if outcome == Outcome::Fault {
+                message += " (the rule's arithmetic overflows or has no result)";
+            }
+            let help: String = fill(&mut this.evaluator, rule.help);
+            Words {
+                help,
+                rule: Some(rule.text),
+                cause: traced.then_some(Cause::Dynamic),
+                ..message.into()
+            }
+        };
+        if rule.by_level {
+            let holds = |this: &mut Self, limits: &'static [i64]| {
+                let own: &[i64] = core::mem::replace(&mut this.evaluator.limits, limits);
+                let outcome: Outcome = this.evaluator.judge(rule);
+                this.evaluator.limits = own;
+                outcome < Outcome::Broken
+            };
+            self.require_level(rule.code, rule.unless, holds, words);
+        } else if self.require(rule.code, rule.unless, words)
+            && rule.unless.is_empty()
+            && !self.for_vendor
+        {
+            self.faulted |= rule.reads;
+        }
+    }
+
+    /// Requires the tightest level whose limits `holds` accepts, or one of `unless`.
+    pub(super) fn require_level(
+        &mut self,
+        code: &'static str,
+        unless: &[Capabilities],
+        holds: impl Fn(&mut Self, &'static [i64]) -> bool,
+        words: impl Fn(&mut Self) -> Words,
+    ) {
+        let least: Option<usize> = TOSA.levels.iter().position(|level| holds(self, level.limits));
+        let mut ways: Ways = unless.into();
+        ways.extend(
+            least.map(|level| Capabilities { level: level as u8, ..Capabilities::default() }),
+        );
+        if !self.for_vendor && least != Some(0) {
+            self.require(code, &ways, &words);
+        }
+        let vendor_decides: bool =
+            self.for_vendor || self.ledger.target.vendor().is_some() && self.ledger.meets(&ways);
+        if vendor_decides && !self.ledger.meets(unless) && !holds(self, self.ledger.limits) {
+            self.ask(code, Asker::Vendor, words);
+        }
+    }
+}

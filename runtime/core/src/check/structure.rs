@@ -1,0 +1,223 @@
+//! The rules of what frames a model: modules, functions, regions and their terminators.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use opfit_schema::tosa::{Constness, Dims, Op, Operand, OperandKind, Trait, TypeSlot};
+
+use super::graph_op::{GraphOp, Variable};
+use super::inspect::Bench;
+use super::ledger::Ledger;
+use super::message::Short;
+use super::walk::{Around, Walk, is_of_tosa};
+use super::{Operator, Port, ValueType};
+use crate::graph::{Attribute, Block, Graph, OpId, RegionId, Type, TypeId, ValueId};
+use crate::target::TargetEnv;
+
+/// The attribute in which a module names its target.
+const TARGET_ATTRIBUTE: &str = "tosa.target_env";
+
+/// An input that no operator answers for, as the one operand of its function.
+struct UnusedInput<'a>(ValueType<'a>);
+
+static INPUT: Op = Op {
+    operands: &[Operand {
+        name: "an input",
+        text: "",
+        kind: OperandKind::Tensor,
+        list: false,
+        element: TypeSlot::Any,
+        dims: Dims::AtLeast(0),
+        constness: Constness::Free,
+    }],
+    ..Op::EMPTY
+};
+
+impl Operator for UnusedInput<'_> {
+    fn name(&self) -> &str {
+        ""
+    }
+
+    fn count(&self, port: Port) -> usize {
+        (port == Port::Operands).into()
+    }
+
+    fn value_type(&self, _: Port, _: usize) -> ValueType<'_> {
+        self.0
+    }
+}
+
+/// The only block of a region, and the operator that ends it.
+fn whole_graph<'g>(graph: &'g Graph<'_>, region: RegionId) -> Option<(&'g Block, OpId)> {
+    let &[block] = graph.blocks(region) else { return None };
+    let last: OpId = *graph.block(block).ops.last()?;
+    graph.name(last).has_trait(Trait::Terminator).then_some((graph.block(block), last))
+}
+
+impl<'g> Walk<'_, 'g> {
+    #[cold]
+    pub(super) fn malformed(&self, op: OpId, what: &str, ledger: &mut Ledger) {
+        let message: String = format!("{}: {what}", Short(self.graph.name(op).name().as_bytes()));
+        ledger.fault(self.site(op), "malformed-operator", message);
+    }
+
+    /// A module has its own variables, and may have its own target.
+    pub(super) fn visit_module(&mut self, op: OpId, around: Around, ledger: &mut Ledger) {
+        let own: Option<TargetEnv> =
+            self.given.is_none().then(|| self.target_of(op, ledger)).flatten();
+        self.named = self.named.take().or_else(|| own.clone());
+        let outer_target: Option<TargetEnv> = own.map(|own| ledger.replace_target(own));
+        let outer_variables = core::mem::take(&mut self.known.variables);
+        for &block in self.graph.regions(op).iter().flat_map(|&region| self.graph.blocks(region)) {
+            self.declare_variables(&self.graph.block(block).ops, ledger);
+        }
+        self.visit_regions(op, around, ledger);
+        self.known.variables = outer_variables;
+        outer_target.map(|outer| ledger.replace_target(outer));
+    }
+
+    fn target_of(&self, module: OpId, ledger: &mut Ledger) -> Option<TargetEnv> {
+        let parsed: Result<TargetEnv, String> =
+            match self.graph.find_attribute(module, TARGET_ATTRIBUTE)? {
+                Attribute::Text(text) => {
+                    TargetEnv::from_attr(&String::from_utf8_lossy(self.graph.bytes(text)))
+                        .map_err(|error| error.to_string())
+                }
+                _ => Err("it is no #tosa.target_env".into()),
+            };
+        let fault = |cause: String| {
+            ledger.fault(
+                self.site(module),
+                "invalid-target",
+                format!("the module's target is not valid: {cause}"),
+            )
+        };
+        parsed.map_err(fault).ok()
+    }
+
+    pub(super) fn declare_variables(&mut self, ops: &[OpId], ledger: &mut Ledger) {
+        for &op in ops {
+            let Some(row) =
+                self.graph.name(op).row().filter(|row| row.traits.has(Trait::DeclaresVariable))
+            else {
+                continue;
+            };
+            let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
+            let declared: Option<(&[u8], Variable<'g>)> =
+                view.variable_name(row).zip(view.declared_type(row));
+            match declared {
+                Some((name, _)) if self.known.variables.contains_key(name) => {
+                    let message: String =
+                        format!("{}: `{}` is declared twice", row.name, Short(name));
+                    ledger.fault(self.site(op), "duplicate-variable", message);
+                }
+                declared => self.known.variables.extend(declared),
+            }
+        }
+    }
+
+    /// Whether each region of a TOSA operator is one block that ends in a terminator.
+    pub(super) fn check_graphs(&self, op: OpId, ledger: &mut Ledger) -> bool {
+        let whole: bool =
+            self.graph.regions(op).iter().all(|&region| whole_graph(self.graph, region).is_some());
+        if !whole {
+            self.malformed(
+                op,
+                "each of its graphs must be one block that ends in tosa.yield",
+                ledger,
+            );
+        }
+        whole
+    }
+
+    /// A terminator ends a block of an operator of its own dialect, unless that one is foreign.
+    pub(super) fn check_terminator(&self, op: OpId, row: &Op, around: Around, ledger: &mut Ledger) {
+        let graph: &Graph<'_> = self.graph;
+        let belongs = |parent: OpId| {
+            let mut blocks = graph.regions(parent).iter().flat_map(|&region| graph.blocks(region));
+            graph.name(parent).row().is_none_or(|parent| {
+                let suits: bool = if is_of_tosa(row) {
+                    is_of_tosa(parent)
+                } else {
+                    parent.traits.has(Trait::Function)
+                };
+                suits
+                    && (blocks.clone().nth(2).is_some()
+                        || blocks.any(|&block| graph.block(block).ops.last() == Some(&op)))
+            })
+        };
+        if !around.parent.is_some_and(belongs) || graph.results(op).len() > 0 {
+            self.malformed(op, "it must come last in a region of an operator that it belongs to, and have no result", ledger);
+        }
+    }
+
+    pub(super) fn check_function(&mut self, op: OpId, ledger: &mut Ledger) {
+        let graph: &'g Graph<'g> = self.graph;
+        let Some(&body) = graph.regions(op).first().filter(|&&body| !graph.blocks(body).is_empty())
+        else {
+            return;
+        };
+        let entry: &Block = graph.block(graph.blocks(body)[0]);
+        let inputs = entry.arguments.iter().map(|argument| argument.value);
+        match whole_graph(graph, body) {
+            Some((_, last)) => {
+                self.check_signature(op, inputs.clone().collect(), graph.operands(last), ledger)
+            }
+            // Another dialect's terminator has been faulted already.
+            None if entry.ops.last().is_some_and(|&last| graph.name(last).row().is_none()) => {}
+            None => self.malformed(op, "its body must be one block that ends in a return", ledger),
+        }
+        let unused: Vec<ValueId> = inputs
+            .filter(|value| !self.arguments[value].used && self.ty(*value).element().is_some())
+            .collect();
+        unused.into_iter().for_each(|value| self.check_unused_input(op, value, ledger));
+    }
+
+    fn check_signature(
+        &self,
+        op: OpId,
+        inputs: Vec<ValueId>,
+        outputs: &[ValueId],
+        ledger: &mut Ledger,
+    ) {
+        let declared = self.graph.attributes(op).iter().find_map(|entry| {
+            match self.graph.attribute(entry.value) {
+                Attribute::Type(ty) if let Type::Function(takes, gives) = self.graph.ty(ty) => {
+                    Some((takes, gives))
+                }
+                _ => None,
+            }
+        });
+        let Some((takes, gives)) = declared else {
+            return self.malformed(op, "it has no function type", ledger);
+        };
+        let differ = |values: &[ValueId], types: &[TypeId]| {
+            !values.iter().map(|&value| self.graph.type_of(value)).eq(types.iter().copied())
+        };
+        if differ(&inputs, takes) || differ(outputs, gives) {
+            let what: &str = if differ(&inputs, takes) { "takes" } else { "returns" };
+            let message: String = format!(
+                "{}: what its body {what} does not match its type",
+                self.graph.name(op).name()
+            );
+            ledger.fault(self.site(op), "region-signature", message);
+        }
+    }
+
+    /// An input is a tensor of the model even if it only passes through.
+    fn check_unused_input(&mut self, function: OpId, value: ValueId, ledger: &mut Ledger) {
+        let (before, input) = (ledger.diagnostics.len(), UnusedInput(self.ty(value)));
+        let bench =
+            Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
+        if let Some(mut inspection) = bench.begin(&input, &INPUT, Some(function)) {
+            let name: Option<&'static str> = self.graph.name(function).row().map(|row| row.name);
+            (inspection.site.name, inspection.site.row) = (name, name);
+            inspection.bind();
+            inspection.check_tensors();
+            inspection.check_static();
+        }
+        self.unused_inputs
+            .extend((before..ledger.diagnostics.len()).map(|position| (position, value)));
+    }
+}

@@ -1,0 +1,211 @@
+//! What holds for every tensor, whatever the operator: sizes of at least 1, static shapes, and the
+//! level's limits on rank and bytes.
+
+use alloc::format;
+use alloc::string::String;
+
+use opfit_schema::tosa::{Capabilities, Constness, OperandKind, Trait, TypeSlot};
+use opfit_tables::TOSA;
+
+use super::inspect::Inspection;
+use super::ledger::Words;
+use super::origin::Cause;
+use super::subject::{Bound, Slot};
+use super::{Constant, Port, ValueType};
+
+pub(super) const DYNAMIC_SHAPE: &str = "dynamic-shape";
+
+/// The extremes among some tensors.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    pub(super) rank: usize,
+    /// With a dynamic dimension counted as 1. It saturates, so that an overflow is over any limit.
+    pub(super) bytes: u64,
+    pub(super) dynamic: bool,
+    pub(super) empty: bool,
+}
+
+impl Extent {
+    #[inline]
+    pub(super) fn of(ty: ValueType<'_>) -> Self {
+        let ValueType::Tensor(element, dims) = ty else {
+            return Self { dynamic: matches!(ty, ValueType::Unranked(_)), ..Self::default() };
+        };
+        let bytes: u64 = element.tosa().map_or(1, |ty| ty.bits().div_ceil(8).into());
+        dims.iter().fold(Self { rank: dims.len(), bytes, ..Self::default() }, |extent, &size| {
+            match size {
+                1.. => Self { bytes: extent.bytes.saturating_mul(size as u64), ..extent },
+                ValueType::DYNAMIC => Self { dynamic: true, ..extent },
+                _ => Self { empty: true, ..extent },
+            }
+        })
+    }
+
+    #[inline]
+    fn max(self, other: Self) -> Self {
+        Self {
+            rank: self.rank.max(other.rank),
+            bytes: self.bytes.max(other.bytes),
+            dynamic: self.dynamic | other.dynamic,
+            empty: self.empty | other.empty,
+        }
+    }
+
+    fn rank_fits(self, limits: &[i64]) -> bool {
+        self.rank as i64 <= limits[usize::from(TOSA.max_rank)]
+    }
+
+    fn bytes_fit(self, limits: &[i64]) -> bool {
+        self.bytes >> limits[usize::from(TOSA.max_log2_size)].clamp(0, 63) == 0
+    }
+}
+
+impl<'a> Inspection<'a> {
+    /// The specification does not limit the rank of what only passes through a list.
+    #[inline]
+    fn extent(&self, slot: &Slot<'_>) -> Extent {
+        let passes_through: bool = slot.row.list
+            && slot.row.element == TypeSlot::Any
+            && self.bound().target.vendor().is_none();
+        let extent: Extent = Extent::of(slot.ty);
+        Extent { rank: if passes_through { 0 } else { extent.rank }, ..extent }
+    }
+
+    /// The name and the type of the first tensor that is `wanted`.
+    #[cold]
+    fn find_tensor(&self, wanted: impl Fn(Extent) -> bool) -> String {
+        let bound: Bound<'a> = self.bound();
+        let found = bound
+            .values(Port::Operands)
+            .chain(bound.values(Port::Results))
+            .find(|slot| wanted(self.extent(slot)));
+        match (found, bound.op.variable()) {
+            (Some(slot), _) => format!("{} is {}", slot.name(), slot.ty),
+            (None, Some(ty)) => format!("the variable is {ty}"),
+            (None, None) => String::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn check_tensors(&mut self) {
+        let bound: Bound<'a> = self.bound();
+        let mut all = Extent::default();
+        for port in [Port::Operands, Port::Results] {
+            for (row, declaration, range) in
+                bound.declarations(port).filter(|entry| entry.0.kind != OperandKind::Shape)
+            {
+                for index in range {
+                    all = all.max(self.extent(&Slot {
+                        row,
+                        declaration,
+                        member: 0,
+                        index,
+                        ty: bound.op.value_type(port, index),
+                    }));
+                }
+            }
+        }
+        if bound.row.traits.has(Trait::DeclaresVariable) {
+            all = bound.op.variable().map_or(all, Extent::of);
+        }
+        self.dynamic = all.dynamic;
+        let tightest: bool = self.ledger.usable.level == 0;
+        if all.empty
+            || !(tightest && all.rank_fits(self.ledger.limits) && all.bytes_fit(self.ledger.limits))
+        {
+            self.check_extent(all);
+        }
+    }
+
+    fn check_extent(&mut self, all: Extent) {
+        if all.empty {
+            let message: String = format!(
+                "{}, but every dimension must be at least 1",
+                self.find_tensor(|extent| extent.empty)
+            );
+            self.fault("empty-tensor", 0, message);
+        }
+        let limits: &[i64] = self.ledger.limits;
+        self.require_level(
+            "level-limit",
+            &[],
+            |_, limits| all.rank_fits(limits),
+            |this| {
+                let (tensor, most) = (
+                    this.find_tensor(|extent| extent.rank == all.rank),
+                    limits[usize::from(TOSA.max_rank)],
+                );
+                let message: String =
+                    format!("{tensor}, whose rank {} is over MAX_RANK ({most})", all.rank);
+                Words {
+                    help: "merge dimensions with tosa.reshape".into(),
+                    reason: "rank".into(),
+                    ..message.into()
+                }
+            },
+        );
+        self.require_level(
+            "level-limit",
+            &[],
+            |_, limits| all.bytes_fit(limits),
+            |this| {
+                let (tensor, bits) = (
+                    this.find_tensor(|extent| extent.bytes == all.bytes),
+                    limits[usize::from(TOSA.max_log2_size)],
+                );
+                let message: String =
+                    format!("{tensor}, but MAX_LOG2_SIZE keeps a tensor under 2^{bits} bytes");
+                Words { reason: "bytes".into(), ..message.into() }
+            },
+        );
+    }
+
+    /// Every version after the first allows dynamic shapes.
+    #[inline]
+    pub(super) fn check_static(&mut self) {
+        if self.dynamic {
+            let later = [Capabilities { version: 1, ..Capabilities::default() }];
+            self.require(DYNAMIC_SHAPE, &later[..usize::from(TOSA.versions.len() > 1)], |this| {
+                Words {
+                    cause: Some(Cause::Dynamic),
+                    ..format!(
+                        "{}, but TOSA {} needs static shapes",
+                        this.find_tensor(|extent| extent.dynamic),
+                        TOSA.versions[0].name
+                    )
+                    .into()
+                }
+            });
+        }
+    }
+
+    #[inline]
+    pub(super) fn check_constants(&mut self) {
+        let bound: Bound<'a> = self.bound();
+        let mut reported: bool = false;
+        for (row, _, mut range) in
+            bound.declarations(Port::Operands).filter(|entry| entry.0.constness != Constness::Free)
+        {
+            if !reported && range.any(|index| matches!(bound.op.constant(index), Constant::Runtime))
+            {
+                let lifted: Option<Capabilities> = match row.constness {
+                    Constness::Unless(features) => {
+                        Some(Capabilities { features, ..Capabilities::default() })
+                    }
+                    _ => None,
+                };
+                let words = |_: &mut Self| format!("{} must be a constant", row.name).into();
+                // Inference must still hear of an operand that no extension lifts.
+                reported = self.require("not-constant", lifted.as_slice(), words)
+                    && (lifted.is_none() || self.all_liftable());
+            }
+        }
+    }
+
+    fn all_liftable(&self) -> bool {
+        let bound: Bound<'a> = self.bound();
+        let mut fixed =
+            bound.values(Port::Operands).filter(|slot| slot.row.constness == Constness::Always);
+        !fixed.any(|slot| matches!(bound.op.constant(slot.index), Constant::Runtime))
+    }
+}

@@ -1,0 +1,146 @@
+//! What an operator's element types require of the target.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use opfit_schema::tosa::Capabilities;
+
+use super::infer::{Ways, shortfall};
+use super::inspect::Inspection;
+use super::ledger::{Ledger, Words};
+use super::message::{Lack, and_list};
+use super::origin::Cause;
+use super::{ElementType, Port};
+use crate::compliance::{Signature, TypeInfo};
+use crate::graph::Signedness;
+
+/// The code and the words for an element type that TOSA lacks.
+pub(super) fn illegal(
+    name: &str,
+    found: ElementType<'_>,
+) -> (&'static str, impl FnOnce() -> Words) {
+    let unsigned: bool = matches!(found, ElementType::Integer(_, Signedness::Unsigned));
+    let words = move || {
+        let float: Option<&str> =
+            opfit_tables::TOSA.float(&found.to_string()).map(|format| format.stray);
+        Words {
+            help: float.unwrap_or_default().into(),
+            cause: Some(Cause::Element(found.to_string())),
+            ..format!("{name} is {found}, which is not a type of TOSA").into()
+        }
+    };
+    (if unsigned { "unsigned-type" } else { "illegal-type" }, words)
+}
+
+fn ways_of(signature: &Signature) -> Ways {
+    let mut ways = Ways::new();
+    signature.for_each_way(|way| ways.push(way));
+    ways
+}
+
+fn supports(ledger: &Ledger, signature: &Signature) -> bool {
+    let narrowing = ledger
+        .target
+        .vendor()
+        .and_then(|vendor| vendor.ops.iter().find(|op| op.name == signature.op.name));
+    ledger.meets(&ways_of(signature))
+        && !narrowing
+            .is_some_and(|op| op.unsupported_types.iter().any(|sets| signature.matches(sets)))
+}
+
+impl Inspection<'_> {
+    /// One fault of element types is enough for an operator. Even a waived one leaves no signature
+    /// to look up.
+    #[cold]
+    pub(super) fn fault_types(
+        &mut self,
+        code: &'static str,
+        words: impl FnOnce(&mut Self) -> Words,
+    ) {
+        if !core::mem::replace(&mut self.types_faulted, true) {
+            self.require(code, &[], words);
+        }
+    }
+
+    #[cold]
+    pub(super) fn illegal_type(&mut self, name: &str, found: ElementType<'_>) {
+        let (code, words) = illegal(name, found);
+        self.fault_types(code, |_| words());
+    }
+
+    #[inline]
+    pub(super) fn check_types(&mut self) {
+        if self.types_faulted || self.bound().row.types.is_empty() {
+            return;
+        }
+        let signature: Signature = self.signature();
+        let ways: Ways = ways_of(&signature);
+        if ways.is_empty() {
+            return self.unsupported_types(signature);
+        }
+        // The code depends on what the target lacks, so it matters only where the target lacks something.
+        let lack: Option<Lack> = if self.ledger.meets(&ways) {
+            None
+        } else {
+            shortfall(&ways, self.ledger.target.capabilities()).map(Lack)
+        };
+        self.require(lack.map_or("", Lack::code), &ways, |this| {
+            this.lacking(signature, lack.unwrap_or(Lack(Capabilities::default())))
+        });
+    }
+
+    #[cold]
+    fn unsupported_types(&mut self, signature: Signature) {
+        self.fault_types("unsupported-types", |this| {
+            let message: String =
+                format!("{} does not support {signature}", this.site.name.unwrap_or_default());
+            let nearest = signature
+                .nearest(|other| supports(this.ledger, other))
+                .or_else(|| signature.nearest(|_| true));
+            let help: String = nearest
+                .map(|nearest| format!("the nearest legal types are {nearest}"))
+                .unwrap_or_default();
+            this.with_stray_cause(Words { help, reason: message.clone(), ..message.into() })
+        });
+    }
+
+    fn lacking(&mut self, signature: Signature, lack: Lack) -> Words {
+        let blamed = signature.types().find(|(_, ty)| ty.row().needs.intersects(lack.0.features));
+        let on: String = match (blamed, signature.types().count()) {
+            (Some((name, ty)), _) => format!(" on {ty} {name}"),
+            (None, 0) => String::new(),
+            (None, _) => format!(" with {signature}"),
+        };
+        let message: String = format!("{}{on} needs {lack}", self.site.name.unwrap_or_default());
+        let help: String = self.retype_help();
+        self.with_stray_cause(Words { help, ..message.into() })
+    }
+
+    /// How to change the types into the nearest that the target supports.
+    pub(super) fn retype_help(&self) -> String {
+        let signature: Signature = self.signature();
+        let Some(nearest) = signature.nearest(|other| supports(self.ledger, other)) else {
+            return String::new();
+        };
+        let changes = nearest.types().filter(|new| !signature.types().any(|old| old == *new));
+        let changes: Vec<String> = changes.map(|(name, ty)| format!("{name} to {ty}")).collect();
+        if changes.is_empty() { String::new() } else { format!("change {}", and_list(&changes)) }
+    }
+
+    /// Puts a finding down to a type that converters leave behind, if the target cannot hold it.
+    pub(super) fn with_stray_cause(&self, words: Words) -> Words {
+        let values = self.bound().values(Port::Operands).chain(self.bound().values(Port::Results));
+        let is_stray = |ty: &TypeInfo| {
+            !ty.row().stray.is_empty() && !self.ledger.usable.features.contains(ty.row().needs)
+        };
+        match values.filter_map(|value| value.ty.element()?.tosa()).find(is_stray) {
+            Some(ty) => Words {
+                help: ty.row().stray.into(),
+                cause: Some(Cause::Element(ty.to_string())),
+                ..words
+            },
+            None => words,
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The values of constant operands, decoded when a rule first asks for them.
+
+use super::{Evaluator, Place, Subject, Value, index_below};
+use crate::tosa::{Binary, Expr, Tensor};
+
+/// What [`Subject::values`] found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stored {
+    /// The values arrive when the model runs.
+    Runtime,
+    /// They are constant, but left out of the file or too many.
+    Unavailable,
+    /// They are constant, but cannot be decoded.
+    Damaged,
+    /// Integers: all of them, or the one of a splat.
+    Integers,
+    /// Floats: all of them, or the one of a splat.
+    Floats,
+    /// The entries of a shape, where `i64::MIN` is one that is not known.
+    Entries,
+}
+
+/// A tensor's values in the pool.
+#[derive(Clone, Copy, Debug)]
+pub struct Data {
+    pub(super) stored: Stored,
+    start: usize,
+    pub(super) len: usize,
+}
+
+impl Data {
+    /// Itself if it has values; else what stands in the way.
+    pub(super) fn known(self) -> Result<Self, Value> {
+        match self.stored {
+            Stored::Runtime | Stored::Unavailable => Err(Value::Unknown),
+            Stored::Damaged => Err(Value::Fault),
+            Stored::Integers | Stored::Floats | Stored::Entries => Ok(self),
+        }
+    }
+}
+
+impl<S: Subject> Evaluator<'_, S> {
+    /// A tensor's values.
+    pub fn load(&mut self, place: Place) -> Data {
+        // Rules go through a list in order, so only the latest are worth a look.
+        if let Some(&(_, data)) =
+            self.scratch.loaded.iter().rev().take(8).find(|entry| entry.0 == place)
+        {
+            return data;
+        }
+        let start: usize = self.scratch.pool.len();
+        let stored: Stored = self.subject.values(place, self.scratch.fuel, &mut self.scratch.pool);
+        let data = Data { stored, start, len: self.scratch.pool.len() - start };
+        self.scratch.fuel = self.scratch.fuel.saturating_sub(data.len as u64);
+        self.scratch.loaded.push((place, data));
+        data
+    }
+
+    /// The value at `index`, which is below the tensor's count.
+    pub fn value_at(&self, data: Data, index: usize) -> Value {
+        let index: usize = if data.len == 1 { 0 } else { index };
+        match (data.known(), self.scratch.pool[data.start..][..data.len].get(index)) {
+            (Err(undecided), _) => undecided,
+            (_, None) => Value::Fault,
+            (_, Some(&bits)) if data.stored == Stored::Floats => {
+                Value::Float(f64::from_bits(bits as u64))
+            }
+            (_, Some(&i64::MIN)) if data.stored == Stored::Entries => Value::Unknown,
+            (_, Some(&value)) => Value::Int(value),
+        }
+    }
+
+    /// The values of `place`, and how many they stand for.
+    fn all(&mut self, place: Place) -> Result<(Data, usize), Value> {
+        let data: Data = self.load(place).known()?;
+        Ok((data, if data.len == 1 { self.count(place).int()? as usize } else { data.len }))
+    }
+
+    pub(super) fn entry(&mut self, tensor: Tensor, index: &Expr) -> Result<Value, Value> {
+        let (place, index): (Place, i64) = (self.place(tensor)?, self.int(index)?);
+        let data: Data = self.load(place).known()?;
+        let count: usize = if index == 0 { data.len } else { self.all(place)?.1 };
+        Ok(self.value_at(data, index_below(index, count)?))
+    }
+
+    /// Entry `index` of the shapes of `list`, taken end to end.
+    pub(super) fn joined(&mut self, list: Tensor, mut index: i64) -> Result<Value, Value> {
+        for place in self.each_member(list) {
+            let count: i64 = self.count(place).int()?;
+            if !self.scratch.spend(1) {
+                return Err(Value::Unknown);
+            } else if (0..count).contains(&index) {
+                let data: Data = self.load(place);
+                return Ok(self.value_at(data, index as usize));
+            }
+            index = index.saturating_sub(count);
+        }
+        Err(Value::Fault)
+    }
+
+    pub(super) fn product(&mut self, place: Place) -> Result<Value, Value> {
+        if self.count(place) == Value::Int(0) {
+            return Ok(Value::Int(1));
+        }
+        let (data, count) = self.all(place)?;
+        self.budget(count)?;
+        Ok((0..count).fold(Value::Int(1), |product, index| {
+            Value::binary(Binary::Mul, product, self.value_at(data, index))
+        }))
+    }
+
+    /// Whether no value comes twice in any run of `run` values.
+    pub(super) fn distinct(&mut self, place: Place, run: &Expr) -> Result<Value, Value> {
+        if self.load(place).stored == Stored::Runtime {
+            return Ok(Value::TRUE);
+        }
+        let ((data, count), run) = (self.all(place)?, self.int(run)?.max(1) as usize);
+        if data.len < count {
+            return Ok((run == 1).into());
+        }
+        let pool = &mut self.scratch.pool;
+        let copy: usize = pool.len();
+        pool.extend_from_within(data.start..data.start + data.len);
+        let distinct: bool = pool[copy..].chunks_mut(run).all(|run| {
+            run.sort_unstable();
+            run.windows(2).all(|pair| pair[0] != pair[1])
+        });
+        pool.truncate(copy);
+        Ok(distinct.into())
+    }
+
+    /// Whether every running sum along `axis` stays from `lowest` to `highest`.
+    pub(super) fn sums_within(
+        &mut self,
+        place: Place,
+        [axis, lowest, highest]: [i64; 3],
+    ) -> Result<Value, Value> {
+        if self.load(place).stored == Stored::Runtime {
+            return Ok(Value::TRUE);
+        }
+        let (data, count) = self.all(place)?;
+        let size: usize = self.dim(place, axis)?.int()? as usize;
+        let within = |sum: Option<i64>| sum.filter(|sum| (lowest..=highest).contains(sum));
+        if data.len == 1 {
+            return Ok(within(self.value_at(data, 0).int()?.checked_mul(size as i64))
+                .is_some()
+                .into());
+        }
+        let later: &[i64] = &self.dims(place)?[axis as usize + 1..];
+        let step: usize = super::shapes::product(later).int()? as usize;
+        for line in 0..count / size {
+            let first: usize = line / step * step * size + line % step;
+            let mut sum: i64 = 0;
+            for index in 0..size {
+                let value: i64 = self.value_at(data, first + index * step).int()?;
+                sum = within(sum.checked_add(value)).ok_or(Value::FALSE)?;
+            }
+        }
+        Ok(Value::TRUE)
+    }
+
+    pub(super) fn budget(&mut self, steps: usize) -> Result<(), Value> {
+        self.scratch.spend(steps as u64).then_some(()).ok_or(Value::Unknown)
+    }
+}

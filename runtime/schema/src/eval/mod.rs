@@ -1,0 +1,206 @@
+//! Evaluates rules on one operator. The same code serves compiled-in and loaded tables.
+
+mod data;
+mod loops;
+mod numbers;
+mod shapes;
+mod value;
+
+use alloc::vec::Vec;
+
+pub use data::{Data, Stored};
+pub use loops::Outcome;
+pub use value::Value;
+
+use crate::limits::{MAX_LOOP_VARIABLES, MAX_SYMBOLS, MAX_VARIABLES};
+use crate::tosa::{Binary, ElementId, Expr, Tables, Tensor};
+
+/// One tensor: a [`Tensor`] that is no list, or a member of one that is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "as in `Tensor`, with the position in the list")]
+pub enum Place {
+    Operand(u8, usize),
+    Attribute(u8),
+    RegionInput(u8, usize),
+    RegionOutput(u8, usize),
+    Variable,
+}
+
+impl Place {
+    /// Member `index` of `list`. What is no list is its own member 0.
+    pub fn member(list: Tensor, index: usize) -> Self {
+        match list {
+            Tensor::Operand(operand) => Self::Operand(operand, index),
+            Tensor::Attribute(attribute) => Self::Attribute(attribute),
+            Tensor::RegionInputs(region) => Self::RegionInput(region, index),
+            Tensor::RegionOutputs(region) => Self::RegionOutput(region, index),
+            Tensor::Variable => Self::Variable,
+            Tensor::Member(list, _) => Self::member(*list, index),
+        }
+    }
+}
+
+/// What rules see of a tensor's type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum View<'a> {
+    /// Its element type if TOSA has it, and its dimensions if it is ranked. A size below 1 is not
+    /// known.
+    Tensor(Option<ElementId>, Option<&'a [i64]>),
+    /// A shape or an array with so many entries.
+    Entries(usize),
+    /// Anything else.
+    Opaque,
+    /// An optional attribute that is left out, or a variable that was never declared.
+    Absent,
+}
+
+/// The operator that rules are about.
+pub trait Subject {
+    /// How many members `tensor` has; `None` if it is no list.
+    fn members(&self, tensor: Tensor) -> Option<usize>;
+    /// A tensor's type.
+    fn view(&self, place: Place) -> View<'_>;
+    /// Appends a tensor's values to `pool`, floats as the bits of `f64`, unless there are more
+    /// than `most`.
+    fn values(&self, place: Place, most: u64, pool: &mut Vec<i64>) -> Stored;
+    /// A string attribute.
+    fn text(&self, attribute: u8) -> Option<&[u8]>;
+    /// How many control flow operators lie around it.
+    fn nesting(&self) -> usize;
+    /// A vendor's option that is a number or a boolean.
+    fn option_number(&self, option: u8) -> i64;
+    /// A vendor's option that is a string.
+    fn option_text(&self, option: u8) -> &str;
+}
+
+/// What an evaluation writes to. It is kept from one operator to the next, so that checking does
+/// not allocate.
+#[derive(Debug)]
+pub struct Scratch {
+    /// The operator's symbols.
+    pub symbols: [Value; MAX_SYMBOLS],
+    /// Its type variables.
+    pub variables: [Value; MAX_VARIABLES],
+    /// The loop variables; after a broken rule, those of the turn that broke it.
+    pub locals: [Value; MAX_LOOP_VARIABLES],
+    /// How many more values may be decoded or visited.
+    pub fuel: u64,
+    pool: Vec<i64>,
+    loaded: Vec<(Place, Data)>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self {
+            symbols: [Value::Unknown; MAX_SYMBOLS],
+            variables: [Value::Unknown; MAX_VARIABLES],
+            locals: [Value::Unknown; MAX_LOOP_VARIABLES],
+            fuel: 0,
+            // Room for the multipliers and shifts of a wide layer.
+            pool: Vec::with_capacity(1 << 13),
+            loaded: Vec::with_capacity(MAX_VARIABLES),
+        }
+    }
+}
+
+impl Scratch {
+    /// Forgets the last operator, for one that has so many symbols.
+    pub fn reset(&mut self, symbols: usize) {
+        self.symbols[..symbols].fill(Value::Unknown);
+        self.variables.fill(Value::Unknown);
+        self.pool.clear();
+        self.loaded.clear();
+    }
+
+    fn spend(&mut self, steps: u64) -> bool {
+        self.fuel.checked_sub(steps).map(|left| self.fuel = left).is_some()
+    }
+}
+
+/// Evaluates expressions about one operator.
+#[derive(Debug)]
+pub struct Evaluator<'e, S> {
+    /// The tables.
+    pub tables: &'e Tables,
+    /// The operator.
+    pub subject: S,
+    /// Its symbols, and room to work.
+    pub scratch: &'e mut Scratch,
+    /// The limits of the level that is being tried.
+    pub limits: &'e [i64],
+}
+
+impl<S: Subject> Evaluator<'_, S> {
+    /// The value of an expression.
+    #[inline]
+    pub fn value(&mut self, expr: &Expr) -> Value {
+        // Half of all nodes are these, and they are not worth a call.
+        match *expr {
+            Expr::Int(value) => Value::Int(value),
+            Expr::Symbol(index) => self.scratch.symbols[usize::from(index)],
+            Expr::Local(index) => self.scratch.locals[usize::from(index)],
+            Expr::Binary(operator, left, right) => self.binary(operator, left, right),
+            _ => self.other(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr) -> Value {
+        match (operator, self.value(left)) {
+            (Binary::And, Value::FALSE) => Value::FALSE,
+            (Binary::Or, Value::TRUE) => Value::TRUE,
+            (_, left) => Value::binary(operator, left, self.value(right)),
+        }
+    }
+
+    #[inline(never)]
+    fn other(&mut self, expr: &Expr) -> Value {
+        match *expr {
+            Expr::Variable(index) => self.scratch.variables[usize::from(index)],
+            Expr::Limit(index) => Value::Int(self.limits[usize::from(index)]),
+            Expr::Option(index) => Value::Int(self.subject.option_number(index)),
+            Expr::OptionIs(index, text) => (self.subject.option_text(index) == text).into(),
+            Expr::TextIs(index, text) => self
+                .subject
+                .text(index)
+                .map_or(Value::Unknown, |found| (found == text.as_bytes()).into()),
+            Expr::OneOf(element, set) => {
+                self.value(element).map(|id| set.contains(ElementId(id as u8)).into())
+            }
+            Expr::Not(inner) => self.value(inner).map(|truth| (truth == 0).into()),
+            Expr::If(test, then, otherwise) => match self.value(test) {
+                Value::Int(truth) => self.value(if truth != 0 { then } else { otherwise }),
+                undecided => undecided,
+            },
+            Expr::Entry(tensor, index) => {
+                self.entry(tensor, index).unwrap_or_else(|undecided| undecided)
+            }
+            Expr::Call(function, [], numbers) => {
+                self.of_numbers(function, numbers).unwrap_or_else(|undecided| undecided)
+            }
+            Expr::Call(function, tensors, numbers) => {
+                self.of_tensors(function, tensors, numbers).unwrap_or_else(|undecided| undecided)
+            }
+            Expr::Int(_) | Expr::Symbol(_) | Expr::Local(_) | Expr::Binary(..) => self.value(expr),
+        }
+    }
+
+    /// An integer, or else the value that stands in its way.
+    fn int(&mut self, expr: &Expr) -> Result<i64, Value> {
+        self.value(expr).int()
+    }
+
+    /// The tensor that `tensor` means here.
+    ///
+    /// # Errors
+    /// With the value that stands in the way, for a member that cannot be told.
+    pub fn place(&mut self, tensor: Tensor) -> Result<Place, Value> {
+        let Tensor::Member(list, index) = tensor else { return Ok(Place::member(tensor, 0)) };
+        let members: usize = self.subject.members(*list).unwrap_or_default();
+        Ok(Place::member(*list, index_below(self.int(index)?, members)?))
+    }
+}
+
+fn index_below(index: i64, len: usize) -> Result<usize, Value> {
+    usize::try_from(index).ok().filter(|&index| index < len).ok_or(Value::Fault)
+}

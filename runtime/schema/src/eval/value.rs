@@ -1,0 +1,153 @@
+//! Values, and checked arithmetic on them.
+
+use core::cmp::Ordering;
+
+use crate::tosa::Binary;
+
+/// The value of an expression.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    /// A number, a boolean, an element type or a case of an enumeration.
+    Int(i64),
+    /// A value of a floating-point constant. It can be compared, and no more.
+    Float(f64),
+    /// It depends on something that is not known until the model runs.
+    Unknown,
+    /// Arithmetic overflowed or divided by zero, or an index was out of range. Never a pass.
+    Fault,
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self::Int(truth.into())
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::checked(count.try_into().ok())
+    }
+}
+
+impl Value {
+    /// `false`.
+    pub const FALSE: Self = Self::Int(0);
+    /// `true`.
+    pub const TRUE: Self = Self::Int(1);
+
+    /// The size of a dimension. One below 1 is dynamic, or has been reported already.
+    pub fn size(size: i64) -> Self {
+        if size >= 1 { Self::Int(size) } else { Self::Unknown }
+    }
+
+    pub(super) fn checked(result: Option<i64>) -> Self {
+        result.map_or(Self::Fault, Self::Int)
+    }
+
+    pub(super) fn int(self) -> Result<i64, Self> {
+        match self {
+            Self::Int(value) => Ok(value),
+            Self::Float(_) => Err(Self::Unknown),
+            undecided => Err(undecided),
+        }
+    }
+
+    pub(super) fn map(self, then: impl FnOnce(i64) -> Self) -> Self {
+        self.int().map_or_else(|undecided| undecided, then)
+    }
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self::binary(Binary::And, self, other)
+    }
+
+    pub(super) fn equals(self, other: Self) -> Self {
+        Self::binary(Binary::Eq, self, other)
+    }
+
+    #[inline]
+    pub(super) fn binary(operator: Binary, left: Self, right: Self) -> Self {
+        let (Self::Int(a), Self::Int(b)) = (left, right) else {
+            return Self::mixed(operator, left, right);
+        };
+        match operator {
+            Binary::Add => Self::checked(a.checked_add(b)),
+            Binary::Sub => Self::checked(a.checked_sub(b)),
+            Binary::Mul => Self::checked(a.checked_mul(b)),
+            Binary::Div => Self::checked(a.checked_div(b)),
+            Binary::Rem => Self::checked(a.checked_rem(b)),
+            Binary::Shl => Self::checked(
+                (0..64).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a),
+            ),
+            Binary::Shr => Self::checked((b >= 0).then(|| a >> b.min(63))),
+            Binary::Eq => (a == b).into(),
+            Binary::Ne => (a != b).into(),
+            Binary::Lt => (a < b).into(),
+            Binary::Le => (a <= b).into(),
+            Binary::Gt => (a > b).into(),
+            Binary::Ge => (a >= b).into(),
+            Binary::And => Self::Int(a & b),
+            Binary::Or => Self::Int(a | b),
+        }
+    }
+
+    /// An operator whose sides are not both integers.
+    fn mixed(operator: Binary, left: Self, right: Self) -> Self {
+        let either = |value: Self| left == value || right == value;
+        let order: Option<Ordering> = match (operator, left, right) {
+            (Binary::And, ..) if either(Self::FALSE) => return Self::FALSE,
+            (Binary::Or, ..) if either(Self::TRUE) => return Self::TRUE,
+            // The unknown side may yet be true, and then the other is never looked at.
+            (Binary::Or, ..) if either(Self::Unknown) => return Self::Unknown,
+            _ if either(Self::Fault) => return Self::Fault,
+            (_, Self::Float(a), Self::Float(b)) => a.partial_cmp(&b),
+            (_, Self::Float(a), Self::Int(b)) => a.partial_cmp(&(b as f64)),
+            (_, Self::Int(a), Self::Float(b)) => (a as f64).partial_cmp(&b),
+            _ => return Self::Unknown,
+        };
+        match operator {
+            Binary::Eq => order.is_some_and(Ordering::is_eq).into(),
+            Binary::Ne => order.is_none_or(Ordering::is_ne).into(),
+            Binary::Lt => order.is_some_and(Ordering::is_lt).into(),
+            Binary::Le => order.is_some_and(Ordering::is_le).into(),
+            Binary::Gt => order.is_some_and(Ordering::is_gt).into(),
+            Binary::Ge => order.is_some_and(Ordering::is_ge).into(),
+            _ => Self::Unknown,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Value::{Fault, Float, Int, Unknown};
+    use super::*;
+
+    #[test]
+    fn overflow_is_a_fault() {
+        for (operator, a, b) in [
+            (Binary::Add, i64::MAX, 1),
+            (Binary::Sub, i64::MIN, 1),
+            (Binary::Mul, 1 << 32, 1 << 32),
+            (Binary::Div, 1, 0),
+            (Binary::Rem, i64::MIN, -1),
+            (Binary::Shl, 1, 63),
+            (Binary::Shr, 1, -1),
+        ] {
+            assert_eq!(Value::binary(operator, Int(a), Int(b)), Fault, "{operator:?}");
+        }
+        assert_eq!(Value::binary(Binary::Le, Fault, Unknown), Fault);
+    }
+
+    #[test]
+    fn logic_has_three_values() {
+        assert_eq!(Unknown.and(Value::FALSE), Value::FALSE);
+        assert_eq!(Unknown.and(Value::TRUE), Unknown);
+        assert_eq!(Value::binary(Binary::Or, Unknown, Value::TRUE), Value::TRUE);
+        assert_eq!(Value::binary(Binary::Or, Value::FALSE, Unknown), Unknown);
+    }
+
+    #[test]
+    fn floats_compare_as_numbers() {
+        assert_eq!(Float(-0.0).equals(Int(0)), Value::TRUE);
+        assert_eq!(Value::binary(Binary::Ge, Float(f64::NAN), Int(0)), Value::FALSE);
+    }
+}
