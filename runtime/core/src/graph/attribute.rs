@@ -8,6 +8,9 @@ use opfit_tables::TOSA;
 
 use super::{AttrId, Encoding, Graph, KeyId, List, TypeId};
 
+/// Handles from here on are [`Attribute::Encoded`], and lie outside the arena.
+const FIRST_ENCODED: usize = 1 << 31;
+
 /// Bytes in the input, or in the graph's own store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Blob {
@@ -90,7 +93,16 @@ impl Graph<'_> {
 
     /// An attribute.
     pub fn attribute(&self, id: AttrId) -> Attribute {
-        self.attributes[id.index()]
+        match id.index().checked_sub(FIRST_ENCODED) {
+            Some(index) => Attribute::Encoded(index as u32),
+            None => self.attributes[id.index()],
+        }
+    }
+
+    /// The handle of `Attribute::Encoded(index)`, for an index below 2^31 - 1. It takes no room.
+    #[doc(hidden)]
+    pub fn encoded_attribute(index: u32) -> AttrId {
+        AttrId::at(FIRST_ENCODED + index as usize)
     }
 
     /// An attribute's name.

@@ -1,5 +1,6 @@
 //! Applies folders and patterns in one pass over the graph, then drops what has become dead.
 
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -9,8 +10,11 @@ use opfit_tables::TOSA;
 use smallvec::SmallVec;
 
 use super::{Folded, Pattern};
-use crate::graph::{Attribute, Encoding, Graph, List, NameId, OpId, Shape, Type, TypeId, ValueId};
-use crate::ops::{OperationRegistry, Trait};
+use crate::check::{self, Diagnostic};
+use crate::graph::{
+    Attribute, Encoding, Graph, NameId, NamedAttribute, OpId, Shape, Type, TypeId, ValueId,
+};
+use crate::ops::{OperationName, OperationRegistry, Trait};
 
 /// Simplifies a graph, and drops the constants that nothing uses.
 ///
@@ -31,12 +35,17 @@ pub fn canonicalize(graph: &mut Graph<'_>) {
     drop_dead(graph, &ops, &uses_before, &damaged);
 }
 
-pub(super) fn computed_shape(_: &Graph<'_>, _: ValueId) -> Option<Vec<i64>> {
-    None
-}
-
-fn is_valid(_: &Graph<'_>, _: OpId) -> bool {
-    true
+/// Whether some target could accept `op`, or it only has types that none does and no shapes to
+/// get wrong. No target has a cast to the same type, and that is just the one to remove.
+fn is_valid(graph: &Graph<'_>, op: OpId) -> bool {
+    let name: &OperationName = graph.name(op);
+    if name.row().is_none() {
+        return name.verify_invariants(graph, op).is_ok();
+    }
+    let excused = |fault: Box<Diagnostic>| {
+        name.has_trait(Trait::Elementwise) && fault.code() == "unsupported-types"
+    };
+    check::verify(graph, op).err().is_none_or(excused)
 }
 
 /// The valid operator of the same name that gives `op` its first operand, and its own first.
@@ -125,18 +134,19 @@ impl Driver {
         if is_constant(graph, op) {
             return;
         }
-        for inherent in graph.name(op).row().map_or(&[][..], |row| row.attributes) {
-            graph.remove_attribute(op, inherent.name);
-        }
+        let inherent =
+            |key: &str| graph.name(op).row().is_some_and(|row| row.attribute(key).is_some());
+        let mut attributes: Vec<NamedAttribute> = graph.attributes(op).to_vec();
+        attributes.retain(|entry| !inherent(graph.key(entry.key)));
         let element: TypeId = graph.intern_type(Type::Index);
         let shape: Option<Shape> = Some(Shape::from_slice(&[entries.len() as i64]));
         let ty: TypeId = graph.intern_type(Type::Tensor { element, shape, encoding: None });
         let bytes: Vec<u8> = entries.iter().flat_map(|entry| entry.to_le_bytes()).collect();
         let data: Attribute = Attribute::Elements(ty, Encoding::Bytes, graph.copy(&bytes));
-        graph.set_attribute(op, values.name, data);
+        attributes.push(graph.add_named(values.name, data));
         let add = || graph.add_name(OperationRegistry::new().intern(row.name));
-        graph.ops[op.index()].name = *self.constant_shape.get_or_insert_with(add);
-        graph.ops[op.index()].operands = List::new(0..0);
+        let name: NameId = *self.constant_shape.get_or_insert_with(add);
+        graph.replace_op(op, name, &[], &attributes);
     }
 }
 
@@ -153,7 +163,5 @@ fn drop_dead(graph: &mut Graph<'_>, ops: &[OpId], uses_before: &[u32], damaged: 
             graph.operands(op).iter().for_each(|operand| uses[operand.index()] -= 1);
         }
     }
-    for ops in graph.blocks.iter_mut().map(|block| &mut block.ops).chain([&mut graph.top]) {
-        ops.retain(|op| !dead.get(op.index()).is_some_and(|&dead| dead));
-    }
+    graph.erase_ops(|op| dead[op.index()]);
 }

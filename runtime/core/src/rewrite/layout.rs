@@ -3,11 +3,12 @@
 use alloc::vec::Vec;
 
 use super::Folded;
-use super::driver::{computed_shape, feeder};
+use super::driver::feeder;
+use crate::check::computed_shape;
 use crate::graph::{Attribute, Graph, OpId, Type, ValueId};
 
 pub(super) fn shape_arithmetic(graph: &Graph<'_>, op: OpId) -> Option<Folded> {
-    computed_shape(graph, graph.results(op).next()?).map(Folded::Shape)
+    computed_shape(graph, op).map(Folded::Shape)
 }
 
 /// The first operand, if `unchanged` and the result has its very type.
@@ -27,7 +28,8 @@ fn has_static_result(graph: &Graph<'_>, op: OpId) -> bool {
 
 /// Whether the second operand is a shape whose entries are all known to be `wanted`.
 fn second_is_all(graph: &Graph<'_>, op: OpId, wanted: i64) -> bool {
-    let entries = graph.operands(op).get(1).and_then(|&shape| computed_shape(graph, shape));
+    let entries =
+        graph.operands(op).get(1).and_then(|&shape| computed_shape(graph, graph.producer(shape)?));
     entries.is_some_and(|entries| entries.iter().all(|&entry| entry == wanted))
 }
 

@@ -134,13 +134,10 @@ impl<'d, 'a> Decoder<'d, 'a> {
 
     /// The location that `from` names next, left encoded; `None` for the unknown one.
     #[inline(always)]
-    pub(super) fn next_location(
-        &mut self,
-        from: &mut Cursor<'a>,
-    ) -> Result<Option<AttrId>, ReadError> {
+    pub(super) fn next_location(&self, from: &mut Cursor<'a>) -> Result<Option<AttrId>, ReadError> {
         let index: usize = self.file.attribute_index(from)?;
         let known: bool = self.file.unknown_location != Some(index);
-        Ok(known.then(|| self.graph.add_attribute(Attribute::Encoded(index as u32))))
+        Ok(known.then(|| Graph::encoded_attribute(index as u32)))
     }
 
     /// An entry as text. One that we cannot decode gets a mark, so that checking can go on.
