@@ -1,7 +1,7 @@
 //! What is particular to MLIR bytecode.
 
 use opfit::graph::{Attribute, Graph, Type};
-use opfit_formats::{ReadErrorKind, read};
+use opfit_formats::{ReadErrorKind, Syntax, read};
 
 use crate::outline::{all_ops, attribute, find, outline, ty};
 use crate::{MODEL, WILD};
@@ -136,6 +136,22 @@ fn resources_locations_and_the_target_come_through() {
 }
 
 #[test]
+fn what_was_left_encoded_is_printed() {
+    let mut out = Vec::new();
+    read(WILD[4].1).unwrap().print(Syntax::Generic, &mut out).unwrap();
+    let out = String::from_utf8(out).unwrap();
+    for wanted in [
+        r#"loc(fused<"note">["net/a"("net.py":3:4), callsite("f.py":1:2 to 3:4 at "g.py":5:6 to :9)])"#,
+        "array<f32: 1.500000e+00>, array<i1: true, false>",
+        r#"@"a"::@"b", "s" : i8, 0x000000000000000010000000000000000 : i128"#,
+        r#"dense<["x", "y"]> : tensor<2x!demo.word>"#,
+        r#"sparse<[[1]], true> : tensor<3xi1>, dense<"0x0102"> : vector<2xi8>"#,
+    ] {
+        assert!(out.contains(wanted), "{wanted} in {out}");
+    }
+}
+
+#[test]
 fn unknown_layouts_are_refused_by_name() {
     let refusal = |bytes: &[u8]| {
         let error = read(bytes).unwrap_err();
@@ -189,6 +205,8 @@ fn other_dialects_encodings_do_not_stop_the_reader() {
     let (graph, op) = (model.graph(), model.graph().top()[0]);
     assert!(matches!(graph.find_attribute(op, "op"), Some(Attribute::Encoded(_))));
     assert!(ty(graph, graph.type_of(graph.results(op).next().unwrap())).contains("undecoded demo"));
+    let refusal = model.print(Syntax::Generic, &mut Vec::new()).unwrap_err().to_string();
+    assert!(refusal.contains("demo.op"), "{refusal}");
 }
 
 #[test]

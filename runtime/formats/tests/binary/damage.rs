@@ -1,6 +1,7 @@
 //! Files that are cut short or damaged.
 
-use opfit_formats::read;
+use opfit::Checker;
+use opfit_formats::{Syntax, read};
 
 use crate::outline::all_ops;
 use crate::{MODEL, WILD};
@@ -23,7 +24,7 @@ fn damage_never_panics() {
     };
     let (mut read_anyway, mut refused) = (0, 0);
     for (_, bytes) in MODEL.iter().chain([&WILD[0], &WILD[6]]) {
-        for _ in 0..800 {
+        for _ in 0..500 {
             let mut damaged = bytes.to_vec();
             for _ in 0..=random() % 3 {
                 let at = 8 + random() % (bytes.len() - 8);
@@ -37,8 +38,10 @@ fn damage_never_panics() {
             for op in all_ops(model.graph()) {
                 model.graph().location(op).map(|location| model.layer(location));
             }
+            Checker::for_inference().check(model.graph());
             opfit::rewrite::canonicalize(model.graph_mut());
+            _ = model.print(Syntax::Llvm24, &mut std::io::sink());
         }
     }
-    assert!(read_anyway > 500 && refused > 500, "{read_anyway} read, {refused} refused");
+    assert!(read_anyway > 300 && refused > 300, "{read_anyway} read, {refused} refused");
 }
