@@ -67,7 +67,8 @@ impl<T> List<T> {
 
     pub(crate) fn push(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start: usize = pool.len();
-        pool.extend(items);
+        // Most lists are so short that this beats `extend`.
+        items.into_iter().for_each(|item| pool.push(item));
         Self::new(start..pool.len())
     }
 

@@ -60,10 +60,11 @@ impl<'a> Graph<'a> {
     }
 
     /// Adds an operator to the end of `block`, or to the outermost operators.
+    #[inline]
     pub fn add_op(&mut self, block: Option<BlockId>, new: NewOp<'_>) -> OpId {
         let op: OpId = OpId::at(self.ops.len());
         let first: usize = self.values.len();
-        self.values.extend(new.results.iter().map(|&ty| ValueData { ty, producer: Some(op) }));
+        new.results.iter().for_each(|&ty| self.values.push(ValueData { ty, producer: Some(op) }));
         self.ops.push(OpData {
             name: new.name,
             location: new.location,

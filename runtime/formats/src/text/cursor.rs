@@ -82,6 +82,7 @@ impl<'t> Cursor<'t> {
         }
     }
 
+    #[inline]
     pub fn rest(&self) -> &'t [u8] {
         &self.text[self.at..]
     }
@@ -91,20 +92,29 @@ impl<'t> Cursor<'t> {
     }
 
     /// The very next byte; zero at the end.
-    #[inline]
+    #[inline(always)]
     pub fn byte(&self) -> u8 {
         self.text.get(self.at).copied().unwrap_or(0)
     }
 
     /// Skips spaces and comments, and gives the next byte; zero at the end.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> u8 {
+        // Printed text has at most one space between two tokens of a line.
+        let mut byte: u8 = self.byte();
+        if byte == b' ' {
+            self.at += 1;
+            byte = self.byte();
+        }
+        if byte > b' ' && byte != b'/' { byte } else { self.skip_space() }
+    }
+
+    #[inline(never)]
+    fn skip_space(&mut self) -> u8 {
         loop {
-            match self.byte() {
-                byte @ b'0'.. => return byte,
-                b' ' | b'\n' | b'\t' | b'\r' => self.at += 1,
-                b'/' if self.skip_comment() => {}
-                byte => return byte,
+            self.take_while(|byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
+            if self.byte() != b'/' || !self.skip_comment() {
+                return self.byte();
             }
         }
     }
@@ -120,7 +130,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// Where the next token starts.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self) -> usize {
         self.peek();
         self.at
@@ -130,20 +140,22 @@ impl<'t> Cursor<'t> {
         self.start() == self.text.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         let found: bool = self.peek() == byte;
-        self.at += usize::from(found);
+        if found {
+            self.at += 1;
+        }
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Parsed<()> {
-        if self.eat(byte) { Ok(()) } else { Err(self.expected(quote(&[byte]))) }
+        if self.eat(byte) { Ok(()) } else { Err(self.expected_token(&[byte])) }
     }
 
     /// Whether `token` is next, and is not just the start of a longer word.
-    #[inline]
+    #[inline(always)]
     pub fn at_token(&mut self, token: &str) -> bool {
         let token: &[u8] = token.as_bytes();
         let is_word = |byte: Option<&u8>| byte.is_some_and(|&byte| continues_word(byte));
@@ -152,16 +164,16 @@ impl<'t> Cursor<'t> {
             && !(is_word(token.last()) && is_word(self.rest().get(token.len())))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_token(&mut self, token: &str) -> bool {
         let found: bool = self.at_token(token);
         self.at += if found { token.len() } else { 0 };
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect_token(&mut self, token: &str) -> Parsed<()> {
-        if self.eat_token(token) { Ok(()) } else { Err(self.expected(quote(token.as_bytes()))) }
+        if self.eat_token(token) { Ok(()) } else { Err(self.expected_token(token.as_bytes())) }
     }
 
     /// Whether a dictionary or a region is next, rather than the section of resources.
@@ -171,7 +183,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// After an item of a list: whether another follows, rather than `close`.
-    #[inline]
+    #[inline(always)]
     pub fn more(&mut self, close: u8) -> Parsed<bool> {
         if self.eat(b',') { Ok(true) } else { self.expect(close).map(|()| false) }
     }
@@ -305,6 +317,12 @@ impl<'t> Cursor<'t> {
             self.take_while(|byte| continues_word(byte) || byte == b',' || byte == b' ');
             self.report();
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn expected_token(&self, token: &[u8]) -> ParseError {
+        self.expected(quote(token))
     }
 
     /// The error for text that holds something other than `what`.

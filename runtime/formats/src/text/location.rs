@@ -13,11 +13,7 @@ const SEARCHED_TOKENS: usize = 4096;
 
 impl TextParser<'_, '_> {
     /// Moves past `loc(…)`, if it is next.
-    #[inline]
     pub fn skip_location(&mut self) -> Parsed<bool> {
-        if self.cursor.peek() != b'l' {
-            return Ok(false);
-        }
         let mut ahead: Cursor<'_> = self.cursor;
         if !(ahead.eat_token("loc") && ahead.peek() == b'(') {
             return Ok(false);
@@ -28,6 +24,10 @@ impl TextParser<'_, '_> {
 
     #[inline]
     pub fn parse_trailing_location(&mut self) -> Parsed<Option<AttrId>> {
+        if self.cursor.peek() == b'l' { self.parse_location() } else { Ok(None) }
+    }
+
+    fn parse_location(&mut self) -> Parsed<Option<AttrId>> {
         let start: usize = self.cursor.start();
         if !self.skip_location()? {
             return Ok(None);

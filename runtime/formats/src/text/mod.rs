@@ -10,6 +10,7 @@ mod location;
 mod operation;
 mod parser;
 mod resources;
+mod short;
 mod types;
 mod values;
 

@@ -12,6 +12,7 @@ use super::cursor::{Parsed, error_at, past_limit, quote};
 use super::dictionary::check_distinct;
 use super::foreign::{Piece, with_default_dialect};
 use super::parser::{Known, TextParser};
+use super::short::Short;
 use super::values::Scope;
 
 /// The operator that is being read. The operators of a region use one in turn.
@@ -33,7 +34,8 @@ impl TextParser<'_, '_> {
         let results: usize = self.parse_result_names(&mut draft.names)?;
         let position: usize = self.cursor.start();
         let is_generic: bool = self.cursor.byte() == b'"';
-        let known: Rc<Known> = self.parse_name(is_generic)?;
+        let known: Rc<Known> =
+            if is_generic { self.parse_generic_name()? } else { self.parse_name(false)? };
         self.current = Some(Rc::clone(&known));
         if is_generic {
             self.parse_generic(&known, draft)?;
@@ -63,6 +65,23 @@ impl TextParser<'_, '_> {
             more = self.cursor.more(b'=')?;
         }
         Ok(total)
+    }
+
+    #[inline]
+    fn parse_generic_name(&mut self) -> Parsed<Rc<Known>> {
+        let start: usize = self.cursor.at + 1;
+        let short: Option<(Short, usize)> = Short::until(&self.cursor.text[start..], b'"');
+        if let Some((key, len)) = short
+            && let Some(known) = self.short_names.get(&key)
+        {
+            self.cursor.at = start + len;
+            return Ok(Rc::clone(known));
+        }
+        let known: Rc<Known> = self.parse_name(true)?;
+        if let Some((key, _)) = short.filter(|short| start + short.1 == self.cursor.at) {
+            self.short_names.insert(key, Rc::clone(&known));
+        }
+        Ok(known)
     }
 
     fn parse_name(&mut self, is_generic: bool) -> Parsed<Rc<Known>> {
@@ -138,7 +157,7 @@ impl TextParser<'_, '_> {
         draft: &mut Draft,
     ) -> Parsed<()> {
         let state: &mut OperationState = &mut draft.state;
-        for name in state.unresolved.drain(..) {
+        for &name in &state.unresolved {
             state.operands.push(self.use_value(name, None)?);
         }
         if state.operands.len().max(state.results.len()) > MAX_RESULTS {
@@ -167,7 +186,7 @@ impl TextParser<'_, '_> {
         let op: OpId = self.graph.add_op(block, new);
 
         if let Some(mut next) = self.graph.results(op).next() {
-            for (name, count) in draft.names.drain(..) {
+            for &(name, count) in &draft.names {
                 self.define_values(name, next, count)?;
                 next = next.after(count);
             }
@@ -175,6 +194,8 @@ impl TextParser<'_, '_> {
         if let Some(pieces) = draft.pieces.take() {
             self.source.foreign.insert(op, pieces.into());
         }
+        draft.names.clear();
+        state.unresolved.clear();
         state.operands.clear();
         state.results.clear();
         state.attributes.clear();

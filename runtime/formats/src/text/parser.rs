@@ -18,6 +18,7 @@ use super::aliases::Growth;
 use super::cursor::{Cursor, Parsed, error_at, past_limit, quote};
 use super::dictionary::RecentDictionaries;
 use super::resources::Resources;
+use super::short::Short;
 use super::values::Values;
 
 /// Data that is no longer than this is copied into the graph, since rules may read it.
@@ -37,6 +38,10 @@ pub(super) struct TextParser<'t, 'a> {
     pub values: Values,
     pub resources: Resources,
     pub names: HashMap<Vec<u8>, Rc<Known>>,
+    /// The names of generic operators, with their closing quote.
+    pub short_names: HashMap<Short, Rc<Known>>,
+    /// Tensor types by their text: what follows `tensor<` if that is short, and else all of it.
+    pub short_types: HashMap<Short, TypeId>,
     pub tensor_types: HashMap<Box<[u8]>, TypeId>,
     pub dictionaries: RecentDictionaries,
     /// Where operators and arguments name a location by its alias.
@@ -64,6 +69,8 @@ impl<'t, 'a> TextParser<'t, 'a> {
             values: Values::new(),
             resources: Resources::default(),
             names: HashMap::new(),
+            short_names: HashMap::new(),
+            short_types: HashMap::new(),
             tensor_types: HashMap::new(),
             dictionaries: RecentDictionaries::default(),
             location_uses: Vec::new(),
@@ -208,6 +215,7 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
         self.use_value(name, ty)
     }
 
+    #[inline]
     fn operands(&mut self, state: &mut OperationState) -> Parsed<()> {
         let mut more: bool = self.cursor.peek() == b'%';
         while more {
@@ -217,6 +225,7 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
         Ok(())
     }
 
+    #[inline]
     fn operand_types(&mut self, state: &mut OperationState) -> Parsed<()> {
         for (index, &name) in state.unresolved.iter().enumerate() {
             if index > 0 && !self.cursor.eat(b',') || self.cursor.peek() == b')' {

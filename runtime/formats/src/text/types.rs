@@ -6,6 +6,7 @@ use opfit_tables::TOSA;
 
 use super::cursor::{Cursor, Parsed, error_at, past_limit, starts_word};
 use super::parser::TextParser;
+use super::short::Short;
 
 const TENSOR: &[u8] = b"tensor<";
 /// Longer types are parsed each time that they occur.
@@ -33,8 +34,14 @@ pub(super) fn word_type(word: &[u8]) -> Option<Type> {
     }
 }
 
+/// As [`tensor_text`], for a short type with no brackets inside it.
+#[inline(always)]
+fn short_tensor_text(text: &[u8]) -> Option<(Short, usize)> {
+    let (key, len) = Short::until(text.strip_prefix(TENSOR)?, b'>')?;
+    Some((key, TENSOR.len() + len))
+}
+
 /// The tensor type that `text` seems to start with.
-#[inline]
 fn tensor_text(text: &[u8]) -> Option<&[u8]> {
     let inside: &[u8] = text[..text.len().min(CACHED_BYTES)].strip_prefix(TENSOR)?;
     let (mut open, mut len): (usize, usize) = (1, 0);
@@ -46,19 +53,35 @@ fn tensor_text(text: &[u8]) -> Option<&[u8]> {
 }
 
 impl TextParser<'_, '_> {
+    #[inline]
     pub fn parse_type(&mut self) -> Parsed<TypeId> {
-        let start: usize = self.cursor.start();
-        let text: Option<&[u8]> = tensor_text(self.cursor.rest());
+        self.cursor.peek();
         // An alias must be measured, so its definition is always parsed.
-        if !self.growth.in_alias
-            && let Some(text) = text
+        if let Some((key, len)) = short_tensor_text(self.cursor.rest())
+            && let Some(&ty) = self.short_types.get(&key)
+            && !self.growth.in_alias
+        {
+            self.cursor.at += len;
+            return Ok(ty);
+        }
+        self.parse_long_type()
+    }
+
+    #[inline(never)]
+    fn parse_long_type(&mut self) -> Parsed<TypeId> {
+        let (start, rest) = (self.cursor.at, self.cursor.rest());
+        let text: Option<&[u8]> = tensor_text(rest);
+        if let Some(text) = text.filter(|_| !self.growth.in_alias)
             && let Some(&ty) = self.tensor_types.get(text)
         {
             self.cursor.at += text.len();
             return Ok(ty);
         }
         let ty: TypeId = self.nested(Self::parse_new_type)?;
-        if let Some(text) = text.filter(|text| start + text.len() == self.cursor.at) {
+        let len: usize = self.cursor.at - start;
+        if let Some((key, _)) = short_tensor_text(rest).filter(|short| short.1 == len) {
+            self.short_types.insert(key, ty);
+        } else if let Some(text) = text.filter(|text| text.len() == len) {
             self.tensor_types.insert(text.into(), ty);
         }
         Ok(ty)

@@ -5,7 +5,7 @@ use hashbrown::hash_map::Entry;
 use opfit::graph::{BlockId, Type, TypeId, ValueId};
 use opfit::ops::{OperationName, ParseError, Trait, ValueName};
 
-use super::cursor::{Cursor, Parsed, error_at, quote};
+use super::cursor::{Cursor, Parsed, continues_word, error_at, quote};
 use super::parser::TextParser;
 use super::types::same_type;
 
@@ -85,7 +85,32 @@ impl TextParser<'_, '_> {
     /// `%name` or `%name#1`.
     #[inline]
     pub fn parse_value_name(&mut self) -> Parsed<ValueName> {
-        let position: usize = self.cursor.start();
+        if self.cursor.peek() == b'%'
+            && let position = self.cursor.at
+            && let Some(text) =
+                self.cursor.text[position + 1..].first_chunk::<{ PACKED_BYTES + 1 }>()
+        {
+            // Nearly every name is a few digits or letters. This gives the key that `key` would.
+            let (mut key, mut len): (u64, usize) = (0, 0);
+            while len < PACKED_BYTES && continues_word(text[len]) {
+                (key, len) = (key << 7 | u64::from(text[len]), len + 1);
+            }
+            let is_whole: bool = !continues_word(text[len]) && !matches!(text[len], b'-' | b'#');
+            // A name that starts with a digit ends with its digits.
+            if len > 0
+                && is_whole
+                && (!text[0].is_ascii_digit() || text[..len].iter().all(u8::is_ascii_digit))
+            {
+                self.cursor.at += 1 + len;
+                return Ok(ValueName { key, result: 0, position });
+            }
+        }
+        self.parse_any_value_name()
+    }
+
+    #[inline(never)]
+    fn parse_any_value_name(&mut self) -> Parsed<ValueName> {
+        let position: usize = self.cursor.at;
         let name: &[u8] =
             if self.cursor.byte() == b'%' { self.cursor.prefixed_name() } else { b"" };
         if name.is_empty() {
