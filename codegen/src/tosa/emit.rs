@@ -14,7 +14,7 @@ emit_structs! {
     Version { name, major, minor }
     Limit { name, doc }
     Level { name, limits }
-    Feature { name, short, doc, since, profiles }
+    Feature { name, short, doc, since, llvm, profiles }
     FeatureAlias { name, features }
     Capabilities { version, level, features }
     FloatFormat { name, bits, exponent, mantissa, bias, specials, bytecode, stray }
@@ -31,9 +31,10 @@ emit_structs! {
     TypeRow { sets, needs, since }
     Flatbuffer { opcode, fields }
     Legacy { operands, attributes }
-    Symbol { name, value }
+    Symbol { name, value, text }
+    Pool { exprs, numbers, tensors, loops, pieces, ways, text }
     Rule { code, text, when, loops, require, unless, by_level, reads, message, help }
-    Vendor { name, doc, base, limits, options, ops, customs, codes }
+    Vendor { name, doc, base, limits, options, ops, customs, pool, codes }
     VendorOption { name, doc, default }
     VendorOp { name, unsupported, unsupported_types, rules }
     CustomOp { domain, op }
@@ -65,6 +66,7 @@ emit_enums! {
         Call(function, tensors, numbers),
     }
     Piece { Text(text), Value(expr, show), Type(tensor), Entries(tensor), Attribute(index), Option(index) }
+    List { Operand(index), RegionInputs(index), RegionOutputs(index) }
     Show { Number, Bool, Element, Enum(index) }
     OptionDefault { Int(value), Bool(value), Str(value) }
 }
@@ -81,6 +83,27 @@ macro_rules! emit_by_debug_name {
 }
 
 emit_by_debug_name!(Binary, Function, Trait);
+
+impl Emit for ExprId {
+    fn emit(&self) -> TokenStream {
+        let position: TokenStream = self.0.emit();
+        quote!(ExprId(#position))
+    }
+}
+
+impl<T> Emit for Run<T> {
+    fn emit(&self) -> TokenStream {
+        let bounds: TokenStream = (self.start, self.len).emit();
+        if self.len == 0 { quote!(Run::EMPTY) } else { quote!(Run::new #bounds) }
+    }
+}
+
+impl Emit for Words {
+    fn emit(&self) -> TokenStream {
+        let bounds: TokenStream = (self.0, self.1).emit();
+        quote!(Words #bounds)
+    }
+}
 
 // Element types and features are emitted by position, and `with_names` then gives them their names.
 fn element_placeholder(index: usize) -> Ident {
@@ -185,17 +208,23 @@ impl Lowered {
             type_sets,
             enums,
             retired,
-            codes
+            codes,
+            pool
         );
         let names: Vec<Ident> =
             self.tables.ops.iter().map(|op| constant_name("OP_", op.name)).collect();
-        let places = self.tables.ops.iter().map(|op| format!(" From {}.", self.places[op.name]));
+        let docs = self.tables.ops.iter().map(|op| {
+            let rules =
+                op.rules.iter().map(|rule| format!(" - `{}`", self.tables.pool.text(rule.text)));
+            let place: String = format!(" From {}.", self.places[op.name]);
+            quote!(#[doc = #place] #(#[doc = #rules])*)
+        });
         let rows = self.tables.ops.iter().map(Emit::emit);
         let items: TokenStream = with_names(
             quote! {
                 /// Everything that is known of TOSA.
                 pub static TOSA: Tables = Tables { #(#fields,)* ops: &[#(#names),*] };
-                #(#[doc = #places] const #names: Op = #rows;)*
+                #(#docs const #names: Op = #rows;)*
             },
             &self.tables,
         );

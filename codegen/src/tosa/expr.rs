@@ -1,6 +1,6 @@
 //! Checks the types of a rule's expression, and lowers it.
 
-use opfit_schema::tosa::{Binary, Expr, Tensor};
+use opfit_schema::tosa::{Binary, Expr, ExprId, Tensor};
 use quote::ToTokens;
 use syn::{BinOp, Lit, UnOp};
 
@@ -9,11 +9,10 @@ use super::scope::{Meaning, Scope, Ty};
 use super::syntax;
 use super::text::Text;
 use crate::Mistake;
-use crate::source::{keep, keep_all, keep_str};
 
 impl Scope<'_> {
     /// Reads an expression of type `wanted`.
-    pub(super) fn read(&self, text: Text<'_>, wanted: Ty) -> Result<Expr, Mistake> {
+    pub(super) fn read(&self, text: Text<'_>, wanted: Ty) -> Result<ExprId, Mistake> {
         Reader { scope: self, text }.typed(&syntax::parse(text)?, wanted)
     }
 
@@ -67,16 +66,16 @@ impl Reader<'_> {
         self.mistake(at, format!("expected {wanted}, found {}", self.describe(found)), help)
     }
 
-    fn typed(&self, expr: &syn::Expr, wanted: Ty) -> Result<Expr, Mistake> {
+    fn typed(&self, expr: &syn::Expr, wanted: Ty) -> Result<ExprId, Mistake> {
         self.coerce(expr, self.value(expr)?, wanted)
     }
 
-    fn coerce(&self, at: &syn::Expr, found: Meaning, wanted: Ty) -> Result<Expr, Mistake> {
+    fn coerce(&self, at: &syn::Expr, found: Meaning, wanted: Ty) -> Result<ExprId, Mistake> {
         match found {
             Meaning::Value(value, ty)
                 if ty == wanted || matches!((ty, wanted), (Ty::Enum(_), Ty::Number)) =>
             {
-                Ok(value)
+                Ok(self.scope.add(value))
             }
             _ => {
                 Err(self.mismatch(at, &self.describe(Meaning::Value(Expr::Int(0), wanted)), found))
@@ -104,7 +103,9 @@ impl Reader<'_> {
             }
             syn::Expr::Lit(literal) => match &literal.lit {
                 Lit::Bool(value) => Ok(Meaning::Value(Expr::Int(value.value.into()), Ty::Bool)),
-                Lit::Str(value) => Ok(Meaning::TextLiteral(keep_str(value.value()))),
+                Lit::Str(value) => {
+                    Ok(Meaning::TextLiteral(self.scope.world.pools.words(&value.value())))
+                }
                 Lit::Int(value) if let Ok(value) = value.base10_parse() => number(Expr::Int(value)),
                 other => Err(self.mistake(
                     other,
@@ -113,12 +114,13 @@ impl Reader<'_> {
                 )),
             },
             syn::Expr::Unary(syn::ExprUnary { op: UnOp::Not(_), expr, .. }) => {
-                Ok(Meaning::Value(Expr::Not(keep(self.typed(expr, Ty::Bool)?)), Ty::Bool))
+                Ok(Meaning::Value(Expr::Not(self.typed(expr, Ty::Bool)?), Ty::Bool))
             }
             syn::Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), expr, .. }) => {
-                number(match self.typed(expr, Ty::Number)? {
+                let value: ExprId = self.typed(expr, Ty::Number)?;
+                number(match self.scope.world.pools.expr(value) {
                     Expr::Int(value) => Expr::Int(-value),
-                    value => Expr::Binary(Binary::Sub, &Expr::Int(0), keep(value)),
+                    _ => Expr::Binary(Binary::Sub, self.scope.add(Expr::Int(0)), value),
                 })
             }
             syn::Expr::Binary(binary) => self.binary(binary),
@@ -126,9 +128,9 @@ impl Reader<'_> {
             syn::Expr::Call(call) => self.call(call),
             syn::Expr::Index(syn::ExprIndex { expr, index, .. }) => {
                 let tensor: Tensor = self.tensor(expr, Takes::Either)?;
-                let index: &Expr = keep(self.typed(index, Ty::Number)?);
-                if self.scope.is_list(tensor) {
-                    return Ok(Meaning::Tensor(Tensor::Member(keep(tensor), index)));
+                let index: ExprId = self.typed(index, Ty::Number)?;
+                if let Some(list) = self.scope.list(tensor) {
+                    return Ok(Meaning::Tensor(Tensor::Member(list, index)));
                 }
                 number(Expr::Entry(tensor, index))
             }
@@ -195,15 +197,15 @@ impl Reader<'_> {
             BinOp::Ne(_) => return self.equality(binary, Binary::Ne),
             _ => return Err(self.unsupported(binary)),
         };
-        let (left, right): (Expr, Expr) =
+        let (left, right): (ExprId, ExprId) =
             (self.typed(&binary.left, takes)?, self.typed(&binary.right, takes)?);
-        Ok(Meaning::Value(Expr::Binary(operator, keep(left), keep(right)), gives))
+        Ok(Meaning::Value(Expr::Binary(operator, left, right), gives))
     }
 
     fn equality(&self, binary: &syn::ExprBinary, operator: Binary) -> Result<Meaning, Mistake> {
         let equal: Expr = match (self.value(&binary.left)?, self.value(&binary.right)?) {
             (Meaning::Value(element, Ty::Element), Meaning::Set(set)) => {
-                Expr::OneOf(keep(element), set)
+                Expr::OneOf(self.scope.add(element), set)
             }
             (Meaning::TextAttribute(index), Meaning::TextLiteral(text)) => {
                 Expr::TextIs(index, text)
@@ -212,10 +214,10 @@ impl Reader<'_> {
             (Meaning::Value(left, ty), right) => {
                 let by_number: bool =
                     matches!((ty, right), (Ty::Enum(_), Meaning::Value(_, Ty::Number)));
-                let right: Expr =
+                let right: ExprId =
                     self.coerce(&binary.right, right, if by_number { Ty::Number } else { ty })?;
                 return Ok(Meaning::Value(
-                    Expr::Binary(operator, keep(left), keep(right)),
+                    Expr::Binary(operator, self.scope.add(left), right),
                     Ty::Bool,
                 ));
             }
@@ -228,7 +230,7 @@ impl Reader<'_> {
             }
         };
         Ok(Meaning::Value(
-            if operator == Binary::Eq { equal } else { Expr::Not(keep(equal)) },
+            if operator == Binary::Eq { equal } else { Expr::Not(self.scope.add(equal)) },
             Ty::Bool,
         ))
     }
@@ -245,11 +247,11 @@ impl Reader<'_> {
             syn::Expr::Block(block) => self.only_expression(&block.block)?,
             chained => chained,
         };
-        let test: Expr = self.typed(&choice.cond, Ty::Bool)?;
+        let test: ExprId = self.typed(&choice.cond, Ty::Bool)?;
         let then: &syn::Expr = self.only_expression(&choice.then_branch)?;
         match self.value(then)? {
             Meaning::Value(value, ty) => Ok(Meaning::Value(
-                Expr::If(keep(test), keep(value), keep(self.typed(otherwise, ty)?)),
+                Expr::If(test, self.scope.add(value), self.typed(otherwise, ty)?),
                 ty,
             )),
             found => Err(self.mismatch(then, "a value", found)),
@@ -278,7 +280,7 @@ impl Reader<'_> {
                 format!("`{name}` takes {} arguments, not {}", takes.len(), call.args.len());
             return Err(self.mistake(call, message, "docs/tables.md lists the functions"));
         }
-        let (mut tensors, mut numbers): (Vec<Tensor>, Vec<Expr>) = (Vec::new(), Vec::new());
+        let (mut tensors, mut numbers): (Vec<Tensor>, Vec<ExprId>) = (Vec::new(), Vec::new());
         for (argument, &takes) in
             call.args.iter().zip(takes.iter().chain(std::iter::repeat(&Takes::Rest)))
         {
@@ -287,6 +289,13 @@ impl Reader<'_> {
                 _ => tensors.push(self.tensor(argument, takes)?),
             }
         }
-        Ok(Meaning::Value(Expr::Call(function, keep_all(tensors), keep_all(numbers)), gives))
+        Ok(Meaning::Value(
+            Expr::Call(
+                function,
+                self.scope.world.pools.tensors.add(&tensors),
+                self.scope.world.pools.numbers.add(&numbers),
+            ),
+            gives,
+        ))
     }
 }

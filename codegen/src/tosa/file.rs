@@ -75,6 +75,7 @@ pub(super) struct ExtensionTable {
     pub(super) profiles: Str,
     pub(super) short: Option<String>,
     pub(super) since: Option<Str>,
+    pub(super) llvm: Option<u8>,
     #[serde(default)]
     pub(super) lifts_const: bool,
 }

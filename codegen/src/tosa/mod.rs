@@ -8,6 +8,7 @@ pub(crate) mod file;
 mod functions;
 mod merge;
 mod op;
+mod pool;
 mod rule;
 mod scope;
 mod syntax;
@@ -18,13 +19,15 @@ mod vocabulary;
 
 use std::collections::BTreeMap;
 
-use opfit_schema::tosa::{Op, Tables};
+use opfit_schema::tosa::{Op, Pool, Tables};
 
 pub use vendor::{VendorTables, load_vendor};
 
 use crate::source::{keep_all, keep_str};
 use crate::{Error, Mistake, Source};
 use file::{File, OpTable};
+use pool::Pools;
+use scope::World;
 use text::{Text, declared};
 
 /// The TOSA tables, checked and lowered to rows.
@@ -49,17 +52,20 @@ pub fn load(sources: &[Source]) -> Result<Lowered, Error> {
 
     let mut mistakes: Vec<Mistake> = Vec::new();
     let sets: Vec<(Text<'_>, &OpTable)> = declared(&files, |file| &file.set)?;
+    let pools: Pools = Pools::after(&Pool::EMPTY);
+    let world = World { tables: &tables, pools: &pools, options: None };
     let mut places: BTreeMap<&'static str, String> = BTreeMap::new();
     let mut ops: Vec<(Text<'_>, Op)> = Vec::new();
     for (key, table) in declared(&files, |file| &file.op)? {
         let name: &'static str = keep_str(full_name(&key));
         places.insert(name, key.file_and_line());
         let lowered = merge::merge(key, table, &sets)
-            .and_then(|merged| op::lower(name, &merged, &scope::World::of(&tables), &mut mistakes));
+            .and_then(|merged| op::lower(name, &merged, &world, &mut mistakes));
         ops.extend(collect([lowered], &mut mistakes).into_iter().map(|op| (key, op)));
     }
     mistakes.extend(shared_opcodes(&ops));
     Error::unless_empty(mistakes)?;
+    tables.pool = pools.finish(&sources[0])?;
     ops.sort_by_key(|(_, op)| op.name);
     tables.ops = keep_all(ops.into_iter().map(|(_, op)| op));
     Ok(Lowered { tables, places })

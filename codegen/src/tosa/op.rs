@@ -1,7 +1,9 @@
 //! Lowers one operator to its row.
 
 use opfit_schema::limits::{MAX_OPERANDS, MAX_SYMBOLS, MAX_VARIABLES};
-use opfit_schema::tosa::{Attribute, Flatbuffer, Legacy, Op, Operand, Symbol, Trait, TraitSet};
+use opfit_schema::tosa::{
+    Attribute, Flatbuffer, Legacy, Op, Operand, Symbol, Trait, TraitSet, Words,
+};
 
 use super::declaration::{Declaration, Declarations};
 use super::elements::FIRST_LLVM;
@@ -10,7 +12,7 @@ use super::scope::{Scope, Ty, World};
 use super::text::{Text, at_most, distinct, entries};
 use super::{rule, type_rows};
 use crate::Mistake;
-use crate::source::{keep, keep_all, keep_str};
+use crate::source::{keep_all, keep_str};
 
 /// Mistakes in single rows and rules go to `mistakes`; one that leaves no row is returned.
 pub(super) fn lower(
@@ -24,7 +26,7 @@ pub(super) fn lower(
     if let Some(text) = merged.text(|table| &table.computes) {
         let mut scope: Scope<'_> = Scope::new(&op, world);
         scope.locals.push("i".to_owned());
-        op.computes = Some(keep(scope.read(text, Ty::Number)?));
+        op.computes = Some(scope.read(text, Ty::Number)?);
     }
     op.types = type_rows::lower(&op, merged, world.tables, mistakes)?;
     let rules = merged
@@ -75,9 +77,11 @@ fn signature(name: &'static str, merged: &Merged<'_>, world: &World<'_>) -> Resu
         attributes: keep_all(attributes),
         regions,
         variables: keep_names(&names.variables),
-        symbols: keep_all(
-            names.symbols.iter().map(|name| Symbol { name: keep_str(name.text), value: None }),
-        ),
+        symbols: keep_all(names.symbols.iter().map(|name| Symbol {
+            name: keep_str(name.text),
+            value: None,
+            text: Words(0, 0),
+        })),
         traits: TraitSet::of(&traits.collect::<Result<Vec<Trait>, Mistake>>()?),
         form: keep_str(merged.text(|table| &table.llvm.form).map_or("", |form| form.text)),
         rewrites: keep_names(&merged.list(|table| &table.rewrites)),
@@ -174,7 +178,8 @@ fn define_symbols(op: &mut Op, merged: &Merged<'_>, world: &World<'_>) -> Result
         let scope: Scope<'_> = Scope::new(op, world);
         let symbol = Symbol {
             name: keep_str(scope.fresh(name)?),
-            value: Some(keep(scope.read(value, Ty::Number)?)),
+            value: Some(scope.read(value, Ty::Number)?),
+            text: world.pools.words(&value),
         };
         if scope.uses(symbol.value).limits {
             return Err(value

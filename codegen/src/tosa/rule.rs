@@ -1,14 +1,17 @@
 //! Lowers rules, level limits and their messages.
 
 use opfit_schema::limits::MAX_LOOP_VARIABLES;
-use opfit_schema::tosa::{Binary, Capabilities, Expr, Loop, Op, Piece, Rule, Show, Tables, Tensor};
+use opfit_schema::tosa::{
+    Binary, Capabilities, Expr, ExprId, Loop, Op, Piece, Rule, Run, Show, Tables, Tensor,
+};
 
 use super::collect;
 use super::file::RuleTable;
+use super::pool::Pools;
 use super::scope::{Meaning, Scope, Ty, Uses, World};
 use super::text::Text;
 use super::vocabulary::{code_name, feature_set, find_version};
-use crate::source::{keep, keep_all, keep_str};
+
 use crate::{Mistake, Source};
 
 /// Rules, then limits: a limit means little on an operator that is wrong in itself.
@@ -27,23 +30,23 @@ pub(super) fn lower_all<'s>(
 }
 
 fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule, Mistake> {
-    let tables: &Tables = scope.world.tables;
+    let (tables, pools): (&Tables, &Pools) = (scope.world.tables, scope.world.pools);
     let code: Text<'_> = Text::new(source, &table.code);
     if scope.world.options.is_none() {
         code.find("code", tables.codes.iter().map(|code| code.name))?;
     }
     let when: Option<Text<'_>> = table.when.as_ref().map(|when| code.sibling(when));
-    let guard: Option<&Expr> = when.map(|when| scope.read(when, Ty::Bool)).transpose()?.map(keep);
+    let guard: Option<ExprId> = when.map(|when| scope.read(when, Ty::Bool)).transpose()?;
     let mut text: String = when.map(|when| format!("when {}: ", when.text)).unwrap_or_default();
     let mut loops: Vec<Loop> = Vec::new();
     for header in table.loops.iter().map(|header| code.sibling(header)) {
         loops.push(read_loop(&mut scope, header)?);
         text += &format!("for {}: ", header.text);
     }
-    let require: &Expr = keep(scope.read(code.sibling(&table.require), Ty::Bool)?);
+    let require: ExprId = scope.read(code.sibling(&table.require), Ty::Bool)?;
     text += table.require.get_ref();
 
-    let (mut exprs, mut reads): (Vec<&Expr>, u128) = (vec![require], 0);
+    let (mut exprs, mut reads): (Vec<ExprId>, u128) = (vec![require], 0);
     for turn in &loops {
         match *turn {
             Loop::Range(from, to) => exprs.extend([from, to]),
@@ -56,13 +59,13 @@ fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule
     let uses: Uses = scope.uses(exprs);
     let unless: Option<Text<'_>> = table.unless.as_ref().map(|unless| code.sibling(unless));
     Ok(Rule {
-        code: code_name(code)?,
-        text: keep_str(text),
+        code: pools.words(code_name(code)?),
+        text: pools.words(&text),
         when: guard,
-        loops: keep_all(loops),
+        loops: pools.loops.add(&loops),
         require,
-        unless: keep_all(
-            unless
+        unless: pools.ways.add(
+            &unless
                 .iter()
                 .flat_map(|list| list.split('|'))
                 .map(|one| capability(one, tables))
@@ -74,7 +77,7 @@ fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule
         help: table
             .help
             .as_ref()
-            .map_or(Ok(&[][..]), |help| message(&scope, code.sibling(help)))?,
+            .map_or(Ok(Run::EMPTY), |help| message(&scope, code.sibling(help)))?,
     })
 }
 
@@ -92,30 +95,36 @@ fn capability(text: Text<'_>, tables: &Tables) -> Result<Capabilities, Mistake> 
 
 /// Reads `value <= LIMIT`, whose message writes itself.
 fn limit(scope: &Scope<'_>, text: Text<'_>) -> Result<Rule, Mistake> {
-    let require: &Expr = keep(scope.read(text, Ty::Bool)?);
-    let (Expr::Binary(Binary::Le, value, bound @ Expr::Limit(_)), Some((what, name))) =
-        (require, text.rsplit_once("<="))
-    else {
-        let mistake: Mistake = text.mistake("a limit must have the form `value <= LIMIT`");
-        return Err(mistake.with_help("write any other condition as a rule"));
+    let pools: &Pools = scope.world.pools;
+    let require: ExprId = scope.read(text, Ty::Bool)?;
+    let malformed = || {
+        text.mistake("a limit must have the form `value <= LIMIT`")
+            .with_help("write any other condition as a rule")
+    };
+    let (what, name) = text.rsplit_once("<=").ok_or_else(malformed)?;
+    let (value, bound): (ExprId, ExprId) = match pools.expr(require) {
+        Expr::Binary(Binary::Le, value, bound) if matches!(pools.expr(bound), Expr::Limit(_)) => {
+            (value, bound)
+        }
+        _ => return Err(malformed()),
     };
     Ok(Rule {
-        code: "level-limit",
-        text: keep_str(text.text),
+        code: pools.words("level-limit"),
+        text: pools.words(&text),
         when: None,
-        loops: &[],
+        loops: Run::EMPTY,
         require,
-        unless: &[],
+        unless: Run::EMPTY,
         by_level: true,
         reads: scope.uses([require]).reads,
-        message: keep_all([
-            Piece::Text(keep_str(format!("{} is ", what.trim()))),
+        message: pools.pieces.add(&[
+            Piece::Text(pools.words(&format!("{} is ", what.trim()))),
             Piece::Value(value, Show::Number),
-            Piece::Text(keep_str(format!(", which is over {} (", name.trim()))),
+            Piece::Text(pools.words(&format!(", which is over {} (", name.trim()))),
             Piece::Value(bound, Show::Number),
-            Piece::Text(")"),
+            Piece::Text(pools.words(")")),
         ]),
-        help: &[],
+        help: Run::EMPTY,
     })
 }
 
@@ -142,10 +151,7 @@ fn read_loop(scope: &mut Scope<'_>, header: Text<'_>) -> Result<Loop, Mistake> {
             over.inside("(", ")").and_then(|pair| pair.split_once(",")).ok_or_else(malformed)?;
         (Loop::Pairs(values(first)?, values(second)?), vec![a, b])
     } else if let Some((from, to)) = over.split_once("..") {
-        (
-            Loop::Range(keep(scope.read(from, Ty::Number)?), keep(scope.read(to, Ty::Number)?)),
-            vec![names],
-        )
+        (Loop::Range(scope.read(from, Ty::Number)?, scope.read(to, Ty::Number)?), vec![names])
     } else {
         (Loop::Values(values(over)?), vec![names])
     };
@@ -161,12 +167,13 @@ fn read_loop(scope: &mut Scope<'_>, header: Text<'_>) -> Result<Loop, Mistake> {
 }
 
 /// Reads text with `{expressions}` in it. `{{` and `}}` are the braces themselves.
-fn message(scope: &Scope<'_>, text: Text<'_>) -> Result<&'static [Piece], Mistake> {
+fn message(scope: &Scope<'_>, text: Text<'_>) -> Result<Run<Piece>, Mistake> {
+    let pools: &Pools = scope.world.pools;
     let mut pieces: Vec<Piece> = Vec::new();
     let mut rest: &str = text.text;
     while let Some(brace) = rest.find(['{', '}']) {
         let doubled: bool = rest[brace + 1..].starts_with(&rest[brace..=brace]);
-        pieces.push(Piece::Text(keep_str(&rest[..brace + usize::from(doubled)])));
+        pieces.push(Piece::Text(pools.words(&rest[..brace + usize::from(doubled)])));
         rest = &rest[brace..];
         let len: usize = if doubled {
             2
@@ -181,8 +188,9 @@ fn message(scope: &Scope<'_>, text: Text<'_>) -> Result<&'static [Piece], Mistak
         };
         rest = &rest[len..];
     }
-    pieces.push(Piece::Text(keep_str(rest)));
-    Ok(keep_all(pieces.into_iter().filter(|piece| *piece != Piece::Text(""))))
+    pieces.push(Piece::Text(pools.words(rest)));
+    pieces.retain(|piece| *piece != Piece::Text(pools.words("")));
+    Ok(pools.pieces.add(&pieces))
 }
 
 /// The length of the `{…}` at the start of `text`.
@@ -206,10 +214,10 @@ fn piece(scope: &Scope<'_>, text: Text<'_>) -> Result<Piece, Mistake> {
                 Ty::Element => Show::Element,
                 Ty::Enum(index) => Show::Enum(index),
             };
-            Piece::Value(keep(value), show)
+            Piece::Value(scope.add(value), show)
         }
         Meaning::Tensor(tensor) => match scope.only_value(tensor) {
-            Some(value) => Piece::Value(keep(value), Show::Number),
+            Some(value) => Piece::Value(scope.add(value), Show::Number),
             None if scope.has_entries(tensor) => Piece::Entries(tensor),
             None => Piece::Type(tensor),
         },

@@ -1,25 +1,22 @@
 //! The names that an operator's rules may read, and what each stands for.
 
+use std::collections::HashSet;
+
 use opfit_schema::tosa::{
-    AttributeKind, Dim, Dims, ElementSet, Expr, Op, Operand, OperandKind, OptionDefault, Rule,
-    Tables, Tensor, Trait, VendorOption,
+    AttributeKind, Dim, Dims, ElementSet, Expr, ExprId, List, Op, Operand, OperandKind,
+    OptionDefault, Rule, Tables, Tensor, Trait, VendorOption, Words,
 };
 
+use super::pool::Pools;
 use super::text::Text;
 use crate::Mistake;
-use crate::source::keep;
 
 /// What lies outside the operator.
 pub(super) struct World<'w> {
     pub(super) tables: &'w Tables,
+    pub(super) pools: &'w Pools,
     /// A vendor's options. `None` in the built-in tables, whose rules must use declared codes.
     pub(super) options: Option<&'w [VendorOption]>,
-}
-
-impl<'w> World<'w> {
-    pub(super) fn of(tables: &'w Tables) -> Self {
-        Self { tables, options: None }
-    }
 }
 
 /// The type of an expression.
@@ -40,7 +37,7 @@ pub(super) enum Meaning {
     Region(u8),
     TextAttribute(u8),
     TextOption(u8),
-    TextLiteral(&'static str),
+    TextLiteral(Words),
 }
 
 /// What expressions read.
@@ -74,9 +71,9 @@ impl<'w> Scope<'w> {
             op.traits.has(Trait::DeclaresVariable) || op.traits.has(Trait::UsesVariable);
         let last: Option<usize> = (op.operands.len() + op.results.len()).checked_sub(1);
         let special = [
-            op.computes
+            self.own(op.computes)
                 .filter(|_| !self.locals.is_empty())
-                .map(|&entry| ("computed", number(entry))),
+                .map(|entry| ("computed", number(self.world.pools.expr(entry)))),
             has_variable.then_some(("variable", Meaning::Tensor(Tensor::Variable))),
             last.map(|_| ("first", Meaning::Tensor(Tensor::Operand(0)))),
             last.map(|last| ("last", Meaning::Tensor(Tensor::Operand(last as u8)))),
@@ -176,9 +173,17 @@ impl<'w> Scope<'w> {
         self.op.operands.iter().chain(self.op.results).nth(index.into())
     }
 
+    pub(super) fn list(&self, tensor: Tensor) -> Option<List> {
+        match tensor {
+            Tensor::RegionInputs(index) => Some(List::RegionInputs(index)),
+            Tensor::RegionOutputs(index) => Some(List::RegionOutputs(index)),
+            Tensor::Operand(index) => self.operand(tensor)?.list.then_some(List::Operand(index)),
+            _ => None,
+        }
+    }
+
     pub(super) fn is_list(&self, tensor: Tensor) -> bool {
-        matches!(tensor, Tensor::RegionInputs(_) | Tensor::RegionOutputs(_))
-            || self.operand(tensor).is_some_and(|row| row.list)
+        self.list(tensor).is_some()
     }
 
     /// Whether it is a shape or an array, which messages show by its entries.
@@ -199,40 +204,52 @@ impl<'w> Scope<'w> {
         let single: bool = row.kind == OperandKind::Tensor
             && !row.list
             && row.dims == Dims::Exactly(&[Dim::Fixed(1)]);
-        single.then(|| Expr::Entry(tensor, keep(Expr::Int(0))))
+        single.then(|| Expr::Entry(tensor, self.add(Expr::Int(0))))
     }
 
-    pub(super) fn uses<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Uses {
+    pub(super) fn add(&self, expr: Expr) -> ExprId {
+        self.world.pools.add(expr)
+    }
+
+    pub(super) fn uses(&self, exprs: impl IntoIterator<Item = ExprId>) -> Uses {
+        let pools: &Pools = self.world.pools;
         let mut uses = Uses::default();
-        let mut pending: Vec<&Expr> = exprs.into_iter().collect();
-        while let Some(expr) = pending.pop() {
-            let mut tensors: &[Tensor] = &[];
-            match expr {
-                Expr::Symbol(index) if uses.reads & Rule::symbol_bit(*index) == 0 => {
-                    uses.reads |= Rule::symbol_bit(*index);
-                    pending.extend(self.op.symbols[usize::from(*index)].value);
+        let mut seen: HashSet<ExprId> = HashSet::new();
+        let mut pending: Vec<ExprId> = exprs.into_iter().collect();
+        while let Some(id) = pending.pop() {
+            let mut tensors: Vec<Tensor> = Vec::new();
+            match pools.expr(id) {
+                _ if !seen.insert(id) => {}
+                Expr::Symbol(index) => {
+                    uses.reads |= Rule::symbol_bit(index);
+                    pending.extend(self.own(self.op.symbols[usize::from(index)].value));
                 }
                 Expr::Limit(_) => uses.limits = true,
                 Expr::OneOf(inner, _) | Expr::Not(inner) => pending.push(inner),
                 Expr::Binary(_, left, right) => pending.extend([left, right]),
                 Expr::If(test, then, otherwise) => pending.extend([test, then, otherwise]),
                 Expr::Entry(tensor, index) => {
-                    tensors = std::slice::from_ref(tensor);
+                    tensors.push(tensor);
                     pending.push(index);
                 }
                 Expr::Call(_, all, numbers) => {
-                    tensors = all;
-                    pending.extend(*numbers);
+                    tensors = pools.tensors.get(all);
+                    pending.extend(pools.numbers.get(numbers));
                 }
                 _ => {}
             }
             for tensor in tensors {
-                uses.reads |= Rule::tensor_bit(*tensor);
+                uses.reads |= Rule::tensor_bit(tensor);
                 if let Tensor::Member(_, index) = tensor {
                     pending.push(index);
                 }
             }
         }
         uses
+    }
+
+    /// An expression of the operator's row, unless it lies in TOSA's pool and this is a vendor's.
+    fn own(&self, expr: Option<ExprId>) -> Option<ExprId> {
+        expr.filter(|_| self.world.options.is_none())
     }
 }

@@ -7,7 +7,7 @@ use std::{env, fs};
 use opfit_schema::limits::{MAX_EXTENDS_CHAIN, MAX_SYMBOLS};
 use opfit_schema::spelling;
 use opfit_schema::tosa::{
-    Capabilities, Code, CustomOp, ElementSet, Op, OptionDefault, Rule, Tables, Trait, Vendor,
+    Capabilities, Code, CustomOp, ElementSet, Op, OptionDefault, Pool, Rule, Tables, Trait, Vendor,
     VendorOp, VendorOption,
 };
 use proc_macro2::TokenStream;
@@ -17,6 +17,7 @@ use toml::Spanned;
 use super::elements::element_set;
 use super::file::{self, OpTable, OptionTable, VendorFile};
 use super::merge::{self, Merged};
+use super::pool::Pools;
 use super::scope::World;
 use super::text::{Map, Text, at_most, entries};
 use super::vocabulary::{codes, find_limit, sorted_codes};
@@ -103,7 +104,17 @@ fn load_chain(source: &Source, tables: &Tables, files: &mut Vec<PathBuf>) -> Res
                 .with_help("extend a target such as `TOSA-1.0+INT+8k`, or a `.toml` file")
         })?;
         let limits: &[i64] = tables.levels[usize::from(base.level)].limits;
-        Vendor { name: "", doc: "", base, limits, options: &[], ops: &[], customs: &[], codes: &[] }
+        Vendor {
+            name: "",
+            doc: "",
+            base,
+            limits,
+            options: &[],
+            ops: &[],
+            customs: &[],
+            pool: Pool::EMPTY,
+            codes: &[],
+        }
     } else if files.len() < MAX_EXTENDS_CHAIN {
         let path: PathBuf = source.path.with_file_name(extends.trim());
         let parent: Source = Source::read(&path).map_err(|error| {
@@ -135,7 +146,8 @@ fn narrow(
             .into());
     }
     let options: Vec<VendorOption> = lower_options(parent, source, &file.target.options)?;
-    let world = World { tables, options: Some(&options) };
+    let pools: Pools = Pools::after(&parent.pool);
+    let world = World { tables, pools: &pools, options: Some(&options) };
     let mut mistakes: Vec<Mistake> = Vec::new();
     let limits: Vec<i64> = tighten(parent, source, &file.target.limits, tables, &mut mistakes);
     let ops: Vec<VendorOp> = lower_ops(parent, source, file, &world, &mut mistakes);
@@ -149,6 +161,7 @@ fn narrow(
     ));
     Error::unless_empty(mistakes)?;
 
+    let pool: Pool = pools.finish(source)?;
     let mut by_name: BTreeMap<&str, Code> = parent
         .codes
         .iter()
@@ -158,9 +171,9 @@ fn narrow(
         .collect();
     let rules =
         ops.iter().flat_map(|op| op.rules).chain(customs.iter().flat_map(|custom| custom.op.rules));
-    for rule in rules.filter(|rule| tables.code(rule.code).is_none()) {
+    for code in rules.map(|rule| pool.text(rule.code)).filter(|code| tables.code(code).is_none()) {
         let doc = || keep_str(format!("A rule of the target {}.", name.text));
-        by_name.entry(rule.code).or_insert_with(|| Code { name: rule.code, doc: doc(), help: "" });
+        by_name.entry(code).or_insert_with(|| Code { name: code, doc: doc(), help: "" });
     }
     Ok(Vendor {
         name: keep_str(name.text),
@@ -170,6 +183,7 @@ fn narrow(
         options: keep_all(options),
         ops: keep_all(ops),
         customs: keep_all(customs),
+        pool,
         codes: sorted_codes(by_name.into_values().collect()),
     })
 }

@@ -1,6 +1,8 @@
 //! Lowers the names that operators refer to: versions, levels, features and codes.
 
-use opfit_schema::tosa::{Code, Feature, FeatureAlias, FeatureSet, Level, Limit, Tables, Version};
+use opfit_schema::tosa::{
+    Code, Feature, FeatureAlias, FeatureSet, Level, Limit, Pool, Tables, Version,
+};
 
 use super::elements;
 use super::file::{CodeTable, File};
@@ -59,6 +61,7 @@ pub(super) fn lower(files: &Files<'_>) -> Result<Tables, Mistake> {
         type_sets: &[],
         enums: &[],
         ops: &[],
+        pool: Pool::EMPTY,
     };
     tables.levels = lower_levels(&levels, &tables)?;
     lower_features(files, &mut tables)?;
@@ -150,6 +153,7 @@ fn lower_features(files: &Files<'_>, tables: &mut Tables) -> Result<(), Mistake>
             short,
             doc: keep_str(doc),
             since: find_version(since, tables)?,
+            llvm: elements::FIRST_LLVM,
             profiles,
         })
     };
@@ -166,7 +170,8 @@ fn lower_features(files: &Files<'_>, tables: &mut Tables) -> Result<(), Mistake>
         if table.lifts_const {
             lifts_const = lifts_const.union(FeatureSet::of(features.len()));
         }
-        features.push(row(key, &table.doc, table.short.as_deref(), since, beside)?);
+        let feature: Feature = row(key, &table.doc, table.short.as_deref(), since, beside)?;
+        features.push(Feature { llvm: table.llvm.unwrap_or(feature.llvm), ..feature });
     }
     let aliases = aliases.iter().map(|&(key, list)| {
         Ok(FeatureAlias {

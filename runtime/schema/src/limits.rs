@@ -19,6 +19,8 @@ pub const MAX_RULE_BYTES: usize = 1024;
 pub const MAX_RULE_DEPTH: usize = 24;
 /// Infix operators in one rule.
 pub const MAX_RULE_OPERATORS: usize = 96;
+/// Distinct parts of expressions, and of messages, in the rules of one target.
+pub const MAX_RULE_PARTS: usize = 65_535;
 /// Loop variables of one rule.
 pub const MAX_LOOP_VARIABLES: usize = 4;
 /// Attributes and named numbers of one operator's row.

@@ -83,6 +83,7 @@ impl<'a> Bench<'a> {
         self.scratch.fuel += 4096 + 128 * op.count(Port::Operands) as u64;
         let evaluator = Evaluator {
             tables: &TOSA,
+            pool: &TOSA.pool,
             subject: bound,
             scratch: self.scratch,
             limits: self.ledger.limits,
@@ -233,12 +234,12 @@ impl<'a> Inspection<'a> {
         }
         self.check_rules(row.rules);
         if let Some(vendor) = self.bound().target.vendor().filter(|_| !self.for_vendor) {
-            self.for_vendor = true;
+            (self.for_vendor, self.evaluator.pool) = (true, &vendor.pool);
             self.check_narrowing(vendor);
             if row.traits.has(Trait::Custom) && !vendor.customs.is_empty() {
                 self.check_custom(vendor);
             }
-            self.for_vendor = false;
+            (self.for_vendor, self.evaluator.pool) = (false, &TOSA.pool);
         }
     }
 

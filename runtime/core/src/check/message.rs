@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
 use opfit_schema::eval::{Data, Evaluator, Place, Subject, Value};
-use opfit_schema::tosa::{Capabilities, Constness, ElementId, Feature, Piece, Show, Tensor};
+use opfit_schema::tosa::{
+    Capabilities, Constness, ElementId, Feature, Piece, Pool, Run, Show, Tensor,
+};
 use opfit_tables::TOSA;
 
 use super::Port;
@@ -133,9 +135,10 @@ fn show(value: Value, how: Show) -> String {
 }
 
 /// A message of the tables, filled in.
-pub(super) fn fill(evaluator: &mut Evaluator<'_, Bound<'_>>, pieces: &[Piece]) -> String {
+pub(super) fn fill(evaluator: &mut Evaluator<'_, Bound<'_>>, message: Run<Piece>) -> String {
+    let pool: &Pool = evaluator.pool;
     let one = |piece: &Piece| match *piece {
-        Piece::Text(text) => text.into(),
+        Piece::Text(text) => pool.text(text).into(),
         Piece::Value(expr, how) => show(evaluator.value(expr), how),
         Piece::Type(tensor) => types(evaluator, tensor),
         Piece::Entries(tensor) => {
@@ -152,7 +155,7 @@ pub(super) fn fill(evaluator: &mut Evaluator<'_, Bound<'_>>, pieces: &[Piece]) -
         }
         Piece::Option(index) => Short(evaluator.subject.option_text(index).as_bytes()).to_string(),
     };
-    pieces.iter().map(one).collect()
+    pool.pieces(message).iter().map(one).collect()
 }
 
 fn types(evaluator: &mut Evaluator<'_, Bound<'_>>, tensor: Tensor) -> String {

@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use opfit_schema::eval::Outcome;
-use opfit_schema::tosa::{Capabilities, Rule};
+use opfit_schema::tosa::{Capabilities, Pool, Rule};
 use opfit_tables::TOSA;
 
 use super::infer::Ways;
@@ -31,7 +31,10 @@ impl Inspection<'_> {
     }
 
     fn settle(&mut self, rule: &'static Rule, outcome: Outcome) {
-        let traced: bool = rule.code == DYNAMIC_SHAPE && core::mem::take(&mut self.dynamic);
+        let pool: &Pool = self.evaluator.pool;
+        let (code, unless): (&str, &[Capabilities]) =
+            (pool.text(rule.code), pool.ways(rule.unless));
+        let traced: bool = code == DYNAMIC_SHAPE && core::mem::take(&mut self.dynamic);
         let words = |this: &mut Self| {
             // Judging it again leaves the loop variables as they were when it broke.
             this.evaluator.judge(rule);
@@ -42,7 +45,7 @@ impl Inspection<'_> {
             let help: String = fill(&mut this.evaluator, rule.help);
             Words {
                 help,
-                rule: Some(rule.text),
+                rule: Some(pool.text(rule.text)),
                 cause: traced.then_some(Cause::Dynamic),
                 ..message.into()
             }
@@ -54,11 +57,8 @@ impl Inspection<'_> {
                 this.evaluator.limits = own;
                 outcome < Outcome::Broken
             };
-            self.require_level(rule.code, rule.unless, holds, words);
-        } else if self.require(rule.code, rule.unless, words)
-            && rule.unless.is_empty()
-            && !self.for_vendor
-        {
+            self.require_level(code, unless, holds, words);
+        } else if self.require(code, unless, words) && unless.is_empty() && !self.for_vendor {
             self.faulted |= rule.reads;
         }
     }

@@ -96,8 +96,8 @@ impl Inspection<'_> {
             let message: String =
                 format!("{} does not support {signature}", this.site.name.unwrap_or_default());
             let nearest = signature
-                .nearest(|other| supports(this.ledger, other))
-                .or_else(|| signature.nearest(|_| true));
+                .nearest(&|other| supports(this.ledger, other))
+                .or_else(|| signature.nearest(&|_| true));
             let help: String = nearest
                 .map(|nearest| format!("the nearest legal types are {nearest}"))
                 .unwrap_or_default();
@@ -120,7 +120,7 @@ impl Inspection<'_> {
     /// How to change the types into the nearest that the target supports.
     pub(super) fn retype_help(&self) -> String {
         let signature: Signature = self.signature();
-        let Some(nearest) = signature.nearest(|other| supports(self.ledger, other)) else {
+        let Some(nearest) = signature.nearest(&|other| supports(self.ledger, other)) else {
             return String::new();
         };
         let changes = nearest.types().filter(|new| !signature.types().any(|old| old == *new));

@@ -116,7 +116,7 @@ impl Compliance {
         if signature.op.types.is_empty() || signature.rows().next().is_some() {
             return Ok(());
         }
-        let nearest: Option<Signature> = signature.nearest(|_| true);
+        let nearest: Option<Signature> = signature.nearest(&|_| true);
         let hint: String = nearest
             .map(|nearest| format!("; the nearest legal types are {nearest}"))
             .unwrap_or_default();

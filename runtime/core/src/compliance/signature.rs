@@ -26,7 +26,7 @@ impl Signature {
         self.types
             .into_iter()
             .zip(0..)
-            .filter_map(move |(id, variable)| Some((carrier(op, variable), TypeInfo(id?))))
+            .filter_map(move |(id, variable)| id.map(|id| (carrier(op, variable), TypeInfo(id))))
     }
 
     /// Whether each type is in its set. A variable that has no type matches only an empty set.
@@ -75,7 +75,7 @@ impl Signature {
 
     /// The legal signature that is most like this one, among those that `accept` takes. Of equals,
     /// the first in the table wins.
-    pub(crate) fn nearest(&self, accept: impl Fn(&Self) -> bool) -> Option<Self> {
+    pub(crate) fn nearest(&self, accept: &dyn Fn(&Self) -> bool) -> Option<Self> {
         let candidates = self.op.types.iter().map(|row| {
             let mut types: [Option<ElementId>; MAX_VARIABLES] = [None; MAX_VARIABLES];
             for ((slot, set), own) in types.iter_mut().zip(row.sets).zip(self.types) {

@@ -1,7 +1,7 @@
 //! The values of constant operands, decoded when a rule first asks for them.
 
 use super::{Evaluator, Place, Subject, Value, index_below};
-use crate::tosa::{Binary, Expr, Tensor};
+use crate::tosa::{Binary, ExprId, Tensor};
 
 /// What [`Subject::values`] found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl<S: Subject> Evaluator<'_, S> {
         Ok((data, if data.len == 1 { self.count(place).int()? as usize } else { data.len }))
     }
 
-    pub(super) fn entry(&mut self, tensor: Tensor, index: &Expr) -> Result<Value, Value> {
+    pub(super) fn entry(&mut self, tensor: Tensor, index: ExprId) -> Result<Value, Value> {
         let (place, index): (Place, i64) = (self.place(tensor)?, self.int(index)?);
         let data: Data = self.load(place).known()?;
         let count: usize = if index == 0 { data.len } else { self.all(place)?.1 };
@@ -110,7 +110,7 @@ impl<S: Subject> Evaluator<'_, S> {
     }
 
     /// Whether no value comes twice in any run of `run` values.
-    pub(super) fn distinct(&mut self, place: Place, run: &Expr) -> Result<Value, Value> {
+    pub(super) fn distinct(&mut self, place: Place, run: ExprId) -> Result<Value, Value> {
         if self.load(place).stored == Stored::Runtime {
             return Ok(Value::TRUE);
         }

@@ -1,7 +1,7 @@
 //! Runs a rule through its loops.
 
 use super::{Data, Evaluator, Place, Stored, Subject, Value};
-use crate::tosa::{Expr, Loop, Rule};
+use crate::tosa::{ExprId, Loop, Rule};
 
 /// What became of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,13 +34,15 @@ impl<S: Subject> Evaluator<'_, S> {
         let applies: Value = rule.when.map_or(Value::TRUE, |when| self.value(when));
         match applies {
             Value::FALSE => Outcome::Holds,
-            Value::Unknown => self.run(rule.loops, rule.require, 0).min(Outcome::Undecided),
-            _ => self.run(rule.loops, rule.require, 0),
+            Value::Unknown => {
+                self.run(self.pool.loops(rule.loops), rule.require, 0).min(Outcome::Undecided)
+            }
+            _ => self.run(self.pool.loops(rule.loops), rule.require, 0),
         }
     }
 
     #[inline]
-    fn run(&mut self, loops: &[Loop], require: &Expr, local: usize) -> Outcome {
+    fn run(&mut self, loops: &[Loop], require: ExprId, local: usize) -> Outcome {
         match loops.split_first() {
             None => self.value(require).into(),
             Some((&outer, inner)) => {
@@ -53,7 +55,7 @@ impl<S: Subject> Evaluator<'_, S> {
         &mut self,
         outer: Loop,
         inner: &[Loop],
-        require: &Expr,
+        require: ExprId,
         local: usize,
     ) -> Result<Outcome, Value> {
         match outer {

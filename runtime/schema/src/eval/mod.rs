@@ -13,7 +13,7 @@ pub use loops::Outcome;
 pub use value::Value;
 
 use crate::limits::{MAX_LOOP_VARIABLES, MAX_SYMBOLS, MAX_VARIABLES};
-use crate::tosa::{Binary, ElementId, Expr, Tables, Tensor};
+use crate::tosa::{Binary, ElementId, Expr, ExprId, Pool, Tables, Tensor};
 
 /// One tensor: a [`Tensor`] that is no list, or a member of one that is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Place {
             Tensor::RegionInputs(region) => Self::RegionInput(region, index),
             Tensor::RegionOutputs(region) => Self::RegionOutput(region, index),
             Tensor::Variable => Self::Variable,
-            Tensor::Member(list, _) => Self::member(*list, index),
+            Tensor::Member(list, _) => Self::member(list.whole(), index),
         }
     }
 }
@@ -122,6 +122,8 @@ impl Scratch {
 pub struct Evaluator<'e, S> {
     /// The tables.
     pub tables: &'e Tables,
+    /// The parts of the rules that are being judged.
+    pub pool: &'e Pool,
     /// The operator.
     pub subject: S,
     /// Its symbols, and room to work.
@@ -133,9 +135,9 @@ pub struct Evaluator<'e, S> {
 impl<S: Subject> Evaluator<'_, S> {
     /// The value of an expression.
     #[inline]
-    pub fn value(&mut self, expr: &Expr) -> Value {
+    pub fn value(&mut self, expr: ExprId) -> Value {
         // Half of all nodes are these, and they are not worth a call.
-        match *expr {
+        match *self.pool.expr(expr) {
             Expr::Int(value) => Value::Int(value),
             Expr::Symbol(index) => self.scratch.symbols[usize::from(index)],
             Expr::Local(index) => self.scratch.locals[usize::from(index)],
@@ -145,7 +147,7 @@ impl<S: Subject> Evaluator<'_, S> {
     }
 
     #[inline(never)]
-    fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr) -> Value {
+    fn binary(&mut self, operator: Binary, left: ExprId, right: ExprId) -> Value {
         match (operator, self.value(left)) {
             (Binary::And, Value::FALSE) => Value::FALSE,
             (Binary::Or, Value::TRUE) => Value::TRUE,
@@ -154,16 +156,18 @@ impl<S: Subject> Evaluator<'_, S> {
     }
 
     #[inline(never)]
-    fn other(&mut self, expr: &Expr) -> Value {
-        match *expr {
+    fn other(&mut self, expr: ExprId) -> Value {
+        match *self.pool.expr(expr) {
             Expr::Variable(index) => self.scratch.variables[usize::from(index)],
             Expr::Limit(index) => Value::Int(self.limits[usize::from(index)]),
             Expr::Option(index) => Value::Int(self.subject.option_number(index)),
-            Expr::OptionIs(index, text) => (self.subject.option_text(index) == text).into(),
+            Expr::OptionIs(index, text) => {
+                (self.subject.option_text(index) == self.pool.text(text)).into()
+            }
             Expr::TextIs(index, text) => self
                 .subject
                 .text(index)
-                .map_or(Value::Unknown, |found| (found == text.as_bytes()).into()),
+                .map_or(Value::Unknown, |found| (found == self.pool.text(text).as_bytes()).into()),
             Expr::OneOf(element, set) => {
                 self.value(element).map(|id| set.contains(ElementId(id as u8)).into())
             }
@@ -175,18 +179,18 @@ impl<S: Subject> Evaluator<'_, S> {
             Expr::Entry(tensor, index) => {
                 self.entry(tensor, index).unwrap_or_else(|undecided| undecided)
             }
-            Expr::Call(function, [], numbers) => {
-                self.of_numbers(function, numbers).unwrap_or_else(|undecided| undecided)
-            }
-            Expr::Call(function, tensors, numbers) => {
-                self.of_tensors(function, tensors, numbers).unwrap_or_else(|undecided| undecided)
-            }
+            Expr::Call(function, tensors, numbers) if tensors.len == 0 => self
+                .of_numbers(function, self.pool.numbers(numbers))
+                .unwrap_or_else(|undecided| undecided),
+            Expr::Call(function, tensors, numbers) => self
+                .of_tensors(function, self.pool.tensors(tensors), self.pool.numbers(numbers))
+                .unwrap_or_else(|undecided| undecided),
             Expr::Int(_) | Expr::Symbol(_) | Expr::Local(_) | Expr::Binary(..) => self.value(expr),
         }
     }
 
     /// An integer, or else the value that stands in its way.
-    fn int(&mut self, expr: &Expr) -> Result<i64, Value> {
+    fn int(&mut self, expr: ExprId) -> Result<i64, Value> {
         self.value(expr).int()
     }
 
@@ -196,8 +200,8 @@ impl<S: Subject> Evaluator<'_, S> {
     /// With the value that stands in the way, for a member that cannot be told.
     pub fn place(&mut self, tensor: Tensor) -> Result<Place, Value> {
         let Tensor::Member(list, index) = tensor else { return Ok(Place::member(tensor, 0)) };
-        let members: usize = self.subject.members(*list).unwrap_or_default();
-        Ok(Place::member(*list, index_below(self.int(index)?, members)?))
+        let members: usize = self.subject.members(list.whole()).unwrap_or_default();
+        Ok(Place::member(list.whole(), index_below(self.int(index)?, members)?))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The functions of tensors.
 
 use super::{Evaluator, Place, Subject, Value, View, index_below};
-use crate::tosa::{Binary, Expr, Function, Tensor};
+use crate::tosa::{Binary, ExprId, Function, Tensor};
 
 pub(super) fn product(dims: &[i64]) -> Value {
     dims.iter()
@@ -13,14 +13,14 @@ impl<S: Subject> Evaluator<'_, S> {
         &mut self,
         function: Function,
         tensors: &[Tensor],
-        numbers: &[Expr],
+        numbers: &[ExprId],
     ) -> Result<Value, Value> {
         let first: Tensor = *tensors.first().ok_or(Value::Fault)?;
         let place: Place = self.place(first)?;
         let members = |this: &Self| this.subject.members(first);
         Ok(match (function, tensors, numbers) {
             (Function::Rank, ..) => self.dims(place)?.len().into(),
-            (Function::Dim, _, [axis]) => {
+            (Function::Dim, _, &[axis]) => {
                 let axis: i64 = self.int(axis)?;
                 self.dim(place, axis)?
             }
@@ -36,21 +36,21 @@ impl<S: Subject> Evaluator<'_, S> {
             (Function::Given, ..) => (self.subject.view(place) != View::Absent).into(),
             (Function::SameType, &[_, second], _) => self.same_types(first, second)?,
             (Function::Broadcast, [_, inputs @ ..], _) => self.broadcast(place, inputs)?,
-            (Function::Scales, &[_, scales], [block]) => {
+            (Function::Scales, &[_, scales], &[block]) => {
                 let (scales, block): (Place, Value) = (self.place(scales)?, self.value(block));
                 scales_fit(self.dims(place)?, self.dims(scales)?, block)
             }
-            (Function::SumDims, _, [axis]) => {
+            (Function::SumDims, _, &[axis]) => {
                 let axis: i64 = self.int(axis)?;
                 self.sum(first, |this, member| this.dim(member, axis))?
             }
-            (Function::Joined, _, [index]) => {
+            (Function::Joined, _, &[index]) => {
                 let index: i64 = self.int(index)?;
                 self.joined(first, index)?
             }
             (Function::Product, ..) => self.product(place)?,
-            (Function::Distinct, _, [run]) => self.distinct(place, run)?,
-            (Function::SumsWithin, _, [axis, lowest, highest]) => {
+            (Function::Distinct, _, &[run]) => self.distinct(place, run)?,
+            (Function::SumsWithin, _, &[axis, lowest, highest]) => {
                 let numbers: [i64; 3] = [self.int(axis)?, self.int(lowest)?, self.int(highest)?];
                 self.sums_within(place, numbers)?
             }

@@ -6,7 +6,7 @@ use super::{Quoted, display, parse, recognizes};
 use crate::tosa::{Capabilities, Feature, FeatureAlias, FeatureSet, Level, Tables, Version};
 
 const fn feature(name: &'static str, short: &'static str, since: u8, profiles: u64) -> Feature {
-    Feature { name, short, doc: "", since, profiles: FeatureSet(profiles) }
+    Feature { name, short, doc: "", since, llvm: 21, profiles: FeatureSet(profiles) }
 }
 
 static TABLES: Tables = Tables {
@@ -29,6 +29,7 @@ static TABLES: Tables = Tables {
     elements: &[],
     enums: &[],
     ops: &[],
+    pool: crate::tosa::Pool::EMPTY,
     retired: &[],
     codes: &[],
     type_sets: &[],

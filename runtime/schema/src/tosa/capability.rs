@@ -40,6 +40,8 @@ pub struct Feature {
     pub doc: &'static str,
     /// The first version that has it.
     pub since: u8,
+    /// The first LLVM release that has it.
+    pub llvm: u8,
     /// An extension needs one of these profiles. A profile has none.
     pub profiles: FeatureSet,
 }

@@ -8,7 +8,7 @@ use crate::float::FloatFormat;
 pub struct ElementId(pub u8);
 
 /// Element types, one bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ElementSet(pub u64);
 
 impl ElementSet {

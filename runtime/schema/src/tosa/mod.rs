@@ -3,6 +3,7 @@
 mod capability;
 mod element;
 mod op;
+mod pool;
 mod rule;
 mod vendor;
 
@@ -12,7 +13,8 @@ pub use op::{
     Attribute, AttributeKind, Constness, Dim, Dims, Flatbuffer, Legacy, Needs, Op, Operand,
     OperandKind, Presence, Trait, TraitSet, TypeRow, TypeSlot,
 };
-pub use rule::{Binary, Code, Expr, Function, Loop, Piece, Rule, Show, Symbol, Tensor};
+pub use pool::{ExprId, Pool, Run, Words};
+pub use rule::{Binary, Code, Expr, Function, List, Loop, Piece, Rule, Show, Symbol, Tensor};
 pub use vendor::{CustomOp, OptionDefault, Vendor, VendorOp, VendorOption};
 
 use crate::float::FloatFormat;
@@ -46,6 +48,8 @@ pub struct Tables {
     pub enums: &'static [Enum],
     /// Sorted by name. Beside TOSA's own are the few of other dialects that frame a model.
     pub ops: &'static [Op],
+    /// The parts of the operators' rules.
+    pub pool: Pool,
     /// Operator names from before 1.0, with what took their place. Sorted.
     pub retired: &'static [(&'static str, &'static str)],
     /// Sorted by name.

@@ -1,6 +1,6 @@
 //! The row of an operator.
 
-use super::{ElementId, ElementSet, Enum, Expr, FeatureSet, Rule, Symbol};
+use super::{ElementId, ElementSet, Enum, ExprId, FeatureSet, Rule, Symbol};
 
 /// All that is known of an operator.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub struct Op {
     /// Rules and level limits, in the order of checking.
     pub rules: &'static [Rule],
     /// Entry `i` of the shape that it computes, with `i` the first loop variable.
-    pub computes: Option<&'static Expr>,
+    pub computes: Option<ExprId>,
     /// What kind of operator it is.
     pub traits: TraitSet,
     /// The name of its custom text form; empty for TOSA's usual one.

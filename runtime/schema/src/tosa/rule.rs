@@ -1,38 +1,38 @@
 //! Rules, and the expressions that they are made of.
 
-use super::{Capabilities, ElementSet};
+use super::{Capabilities, ElementSet, ExprId, Run, Words};
 use crate::limits::{MAX_OPERANDS, MAX_SYMBOLS};
 
-/// A condition that an operator must meet.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A condition that an operator must meet. Its parts lie in the [`super::Pool`] of its tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
     /// The diagnostic code of a breach.
-    pub code: &'static str,
+    pub code: Words,
     /// The rule as the table writes it.
-    pub text: &'static str,
+    pub text: Words,
     /// The rule applies only where this holds.
-    pub when: Option<&'static Expr>,
+    pub when: Option<ExprId>,
     /// The condition must hold for every turn of these, outermost first.
-    pub loops: &'static [Loop],
+    pub loops: Run<Loop>,
     /// The condition.
-    pub require: &'static Expr,
+    pub require: ExprId,
     /// A target that has one of these may break the rule.
-    pub unless: &'static [Capabilities],
+    pub unless: Run<Capabilities>,
     /// Whether the condition reads a level's limit.
     pub by_level: bool,
     /// What the condition reads. Two broken rules that overlap here have one cause.
     pub reads: u128,
     /// What is wrong.
-    pub message: &'static [Piece],
+    pub message: Run<Piece>,
     /// What to do; empty where the code's own help says it.
-    pub help: &'static [Piece],
+    pub help: Run<Piece>,
 }
 
 /// A loop around a rule's condition. Each binds the next loop variable, or the next two.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Loop {
     /// From the first number up to, but without, the second.
-    Range(&'static Expr, &'static Expr),
+    Range(ExprId, ExprId),
     /// The values of a constant operand. Data that arrives at run time has none.
     Values(Tensor),
     /// The values of two constant operands, paired as broadcasting pairs them.
@@ -40,16 +40,18 @@ pub enum Loop {
 }
 
 /// A number that rules read by name.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol {
     /// The specification's name.
     pub name: &'static str,
     /// How it is worked out. Most are instead bound by the declaration that they stand in.
-    pub value: Option<&'static Expr>,
+    pub value: Option<ExprId>,
+    /// That, as the table writes it; else empty.
+    pub text: Words,
 }
 
 /// Something with a type and perhaps values.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tensor {
     /// An operand or a result, results counted after operands.
     Operand(u8),
@@ -62,11 +64,31 @@ pub enum Tensor {
     /// The variable that the operator names.
     Variable,
     /// One member of a list.
-    Member(&'static Tensor, &'static Expr),
+    Member(List, ExprId),
+}
+
+/// A [`Tensor`] that is a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "as in `Tensor`")]
+pub enum List {
+    Operand(u8),
+    RegionInputs(u8),
+    RegionOutputs(u8),
+}
+
+impl List {
+    /// The list as a whole.
+    pub const fn whole(self) -> Tensor {
+        match self {
+            Self::Operand(index) => Tensor::Operand(index),
+            Self::RegionInputs(index) => Tensor::RegionInputs(index),
+            Self::RegionOutputs(index) => Tensor::RegionOutputs(index),
+        }
+    }
 }
 
 /// An expression. Booleans, element types and enumeration cases are numbers too.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     /// A literal.
     Int(i64),
@@ -81,25 +103,25 @@ pub enum Expr {
     /// A vendor's option.
     Option(u8),
     /// Whether a vendor's option is this string.
-    OptionIs(u8, &'static str),
+    OptionIs(u8, Words),
     /// Whether an attribute is this string.
-    TextIs(u8, &'static str),
+    TextIs(u8, Words),
     /// Whether an element type is one of these.
-    OneOf(&'static Expr, ElementSet),
+    OneOf(ExprId, ElementSet),
     /// One value of a constant, a shape or an array.
-    Entry(Tensor, &'static Expr),
+    Entry(Tensor, ExprId),
     /// `!a`.
-    Not(&'static Expr),
+    Not(ExprId),
     /// `a + b` and the like.
-    Binary(Binary, &'static Expr, &'static Expr),
+    Binary(Binary, ExprId, ExprId),
     /// `if a { b } else { c }`.
-    If(&'static Expr, &'static Expr, &'static Expr),
+    If(ExprId, ExprId, ExprId),
     /// A named function of tensors and numbers.
-    Call(Function, &'static [Tensor], &'static [Expr]),
+    Call(Function, Run<Tensor>, Run<ExprId>),
 }
 
 /// An infix operator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "each means what it does in Rust")]
 pub enum Binary {
     Add,
@@ -120,7 +142,7 @@ pub enum Binary {
 }
 
 /// A named function of the evaluator. `docs/tables.md` describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "docs/tables.md describes each")]
 pub enum Function {
     Rank,
@@ -153,12 +175,12 @@ pub enum Function {
 }
 
 /// A part of a message.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Piece {
     /// Plain text.
-    Text(&'static str),
+    Text(Words),
     /// The value of an expression.
-    Value(&'static Expr, Show),
+    Value(ExprId, Show),
     /// The type of a tensor.
     Type(Tensor),
     /// The entries of a shape or an array.
@@ -170,7 +192,7 @@ pub enum Piece {
 }
 
 /// How a message shows a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Show {
     /// As a number.
     Number,
@@ -209,7 +231,7 @@ impl Rule {
             Tensor::RegionInputs(index) => 1 << (REGIONS + 2 * index as usize),
             Tensor::RegionOutputs(index) => 1 << (REGIONS + 2 * index as usize + 1),
             Tensor::Variable => 1 << 127,
-            Tensor::Member(list, _) => Self::tensor_bit(*list),
+            Tensor::Member(list, _) => Self::tensor_bit(list.whole()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A vendor's target: a TOSA target, narrowed.
 
-use super::{Capabilities, Code, ElementSet, Op, Rule};
+use super::{Capabilities, Code, ElementSet, Op, Pool, Rule};
 
 /// A vendor's target, with all that it inherits through `extends` merged in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Vendor {
     pub ops: &'static [VendorOp],
     /// The `tosa.custom` operators that it implements. With none, it allows any.
     pub customs: &'static [CustomOp],
+    /// The parts of its rules, and of its custom operators'.
+    pub pool: Pool,
     /// The codes of its rules. Sorted by name.
     pub codes: &'static [Code],
 }

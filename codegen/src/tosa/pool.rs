@@ -1,0 +1,103 @@
+//! Gathers the parts of rules into pools, each distinct part once.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use opfit_schema::limits::MAX_RULE_PARTS;
+use opfit_schema::tosa::{Capabilities, Expr, ExprId, Loop, Piece, Pool, Run, Tensor, Words};
+
+use crate::source::{keep_all, keep_str};
+use crate::{Mistake, Source};
+
+/// One pool that is being filled.
+pub(super) struct Pile<T>(RefCell<(Vec<T>, HashMap<Vec<T>, usize>)>);
+
+impl<T: Copy + Eq + Hash> Pile<T> {
+    fn new(items: &[T]) -> Self {
+        Self(RefCell::new((items.to_vec(), HashMap::new())))
+    }
+
+    fn position(&self, run: &[T]) -> usize {
+        let (items, seen) = &mut *self.0.borrow_mut();
+        *seen.entry(run.to_vec()).or_insert_with(|| {
+            items.extend(run);
+            items.len() - run.len()
+        })
+    }
+
+    /// A position past the limit wraps, and [`Pools::finish`] refuses the whole.
+    pub(super) fn add(&self, run: &[T]) -> Run<T> {
+        if run.is_empty() {
+            Run::EMPTY
+        } else {
+            Run::new(self.position(run) as u16, run.len() as u16)
+        }
+    }
+
+    pub(super) fn get(&self, run: Run<T>) -> Vec<T> {
+        self.0.borrow().0.iter().copied().skip(run.start.into()).take(run.len.into()).collect()
+    }
+
+    fn finish(&self) -> Option<&'static [T]> {
+        let items: &[T] = &self.0.borrow().0;
+        (items.len() <= MAX_RULE_PARTS).then(|| keep_all(items.iter().copied()))
+    }
+}
+
+pub(super) struct Pools {
+    exprs: Pile<Expr>,
+    pub(super) numbers: Pile<ExprId>,
+    pub(super) tensors: Pile<Tensor>,
+    pub(super) loops: Pile<Loop>,
+    pub(super) pieces: Pile<Piece>,
+    pub(super) ways: Pile<Capabilities>,
+    text: Pile<u8>,
+}
+
+impl Pools {
+    /// Goes on from `pool`, whose positions stay good.
+    pub(super) fn after(pool: &Pool) -> Self {
+        Self {
+            exprs: Pile::new(pool.exprs),
+            numbers: Pile::new(pool.numbers),
+            tensors: Pile::new(pool.tensors),
+            loops: Pile::new(pool.loops),
+            pieces: Pile::new(pool.pieces),
+            ways: Pile::new(pool.ways),
+            text: Pile::new(pool.text.as_bytes()),
+        }
+    }
+
+    pub(super) fn add(&self, expr: Expr) -> ExprId {
+        ExprId(self.exprs.add(&[expr]).start)
+    }
+
+    pub(super) fn expr(&self, id: ExprId) -> Expr {
+        self.exprs.0.borrow().0[usize::from(id.0)]
+    }
+
+    pub(super) fn words(&self, text: &str) -> Words {
+        let start: usize = if text.is_empty() { 0 } else { self.text.position(text.as_bytes()) };
+        Words(start as u32, (start + text.len()) as u32)
+    }
+
+    pub(super) fn finish(&self, source: &Source) -> Result<Pool, Mistake> {
+        let pool = || {
+            Some(Pool {
+                exprs: self.exprs.finish()?,
+                numbers: self.numbers.finish()?,
+                tensors: self.tensors.finish()?,
+                loops: self.loops.finish()?,
+                pieces: self.pieces.finish()?,
+                ways: self.ways.finish()?,
+                text: keep_str(String::from_utf8_lossy(&self.text.0.borrow().0)),
+            })
+        };
+        pool().ok_or_else(|| {
+            let message: String =
+                format!("the rules may have {MAX_RULE_PARTS} distinct parts at most");
+            Mistake::in_file(&source.path, message).with_help("use fewer rules")
+        })
+    }
+}
