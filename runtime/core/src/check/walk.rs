@@ -1,7 +1,7 @@
 //! Takes the checker through a graph, in the order of the model.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
@@ -139,6 +139,9 @@ impl<'w, 'g> Walk<'w, 'g> {
                 }
                 _ => {}
             }
+            if row.is_none() {
+                self.run_hooks(op, ledger);
+            }
         }
         if !self.graph.regions(op).is_empty() {
             self.visit_inside(op, around, sound, ledger);
@@ -160,6 +163,21 @@ impl<'w, 'g> Walk<'w, 'g> {
     pub(super) fn run_inside(&mut self, op: OpId, ledger: &mut Ledger) {
         if !self.graph.name(op).row().is_some_and(is_of_tosa) || self.check_graphs(op, ledger) {
             self.visit_inside(op, Around::TOP, true, ledger);
+        }
+    }
+
+    /// An operator that a user has registered answers for itself, even where it is waived as foreign.
+    fn run_hooks(&self, op: OpId, ledger: &mut Ledger) {
+        let name = self.graph.name(op);
+        if let Err(error) = name
+            .verify_invariants(self.graph, op)
+            .and_then(|()| name.verify_region_invariants(self.graph, op))
+        {
+            ledger.fault(
+                self.site(op),
+                error.code(),
+                Short(error.message().as_bytes()).to_string(),
+            );
         }
     }
 
