@@ -4,6 +4,8 @@
 //! places), check and lower (that tree to the rows of `opfit-schema`), and emit (rows to source).
 //! The steps before the last also serve tables that are loaded at run time.
 
+#[doc(hidden)]
+pub mod derive;
 mod emit;
 mod error;
 mod source;

@@ -7,6 +7,8 @@ extern crate std;
 
 pub mod check;
 pub mod compliance;
+#[cfg(feature = "derive")]
+pub mod derive;
 pub mod graph;
 pub mod ops;
 pub mod rewrite;
@@ -16,6 +18,14 @@ pub use check::{Checker, Diagnostic, Operator, Report, Severity};
 pub use compliance::{Compliance, ComplianceError, TypeInfo};
 /// The built-in TOSA tables, which `opfit_codegen::load_vendor` takes as its base.
 pub use opfit_tables::TOSA;
+// One import brings each derive and its trait.
+#[cfg(feature = "derive")]
+pub use {
+    derive::TosaOp,
+    opfit_macros::{DialectOp, TargetOptions, TosaOp, include_tables},
+    ops::DialectOp,
+    target::TargetOptions,
+};
 
 /// The row types, for generated code.
 #[doc(hidden)]

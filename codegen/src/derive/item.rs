@@ -1,0 +1,199 @@
+//! The item that a derive stands on, and its fields.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Expr, Fields, Generics, Ident, LitStr, Member, Type};
+
+use super::faults::Faults;
+use super::settings::{Form, Keys, Settings};
+use super::syntax::{converted, mentions, summary, words};
+
+/// The user's type.
+pub(super) struct Item<'i> {
+    pub(super) input: &'i DeriveInput,
+    pub(super) settings: Settings,
+    /// The path of the `opfit` crate.
+    pub(super) opfit: TokenStream,
+    /// Those of the `impl`: the type's own, and the bounds that its fields need.
+    pub(super) generics: Generics,
+}
+
+/// A field of a struct or a variant.
+pub(super) struct Field<'i> {
+    pub(super) member: Member,
+    /// What opfit calls it.
+    pub(super) name: LitStr,
+    pub(super) ty: &'i Type,
+    pub(super) doc: String,
+    pub(super) settings: Settings,
+}
+
+/// Runs a derive, and puts its faults before its expansion.
+pub(super) fn derive(
+    input: TokenStream,
+    opfit: &TokenStream,
+    keys: &Keys,
+    expand: impl FnOnce(Item<'_>, &mut Faults) -> TokenStream,
+) -> TokenStream {
+    let mut faults = Faults::default();
+    let input: Option<DeriveInput> = faults.keep(syn::parse2(input));
+    let expansion: Option<TokenStream> = input.map(|input| {
+        let keys: Vec<(&str, Form)> = [keys, &[("crate", Form::Path)]].concat();
+        let settings = Settings::parse(&input.attrs, &keys, &mut faults);
+        let opfit: TokenStream = settings.get("crate").unwrap_or_else(|| opfit.clone());
+        expand(Item { settings, opfit, ..Item::plain(&input) }, &mut faults)
+    });
+    quote!(#faults #expansion)
+}
+
+impl<'i> Item<'i> {
+    /// The type as it is written, for an `impl` that owes nothing to opfit.
+    pub(super) fn plain(input: &'i DeriveInput) -> Self {
+        let generics: Generics = input.generics.clone();
+        Self { input, settings: Settings::default(), opfit: TokenStream::new(), generics }
+    }
+
+    /// The setting `name`, which must be given, and be in a dialect of the user's.
+    pub(super) fn dialect_name(&self, faults: &mut Faults) -> LitStr {
+        let ident: &Ident = &self.input.ident;
+        let example: String = format!("acme.{}", words(&ident.unraw().to_string(), '_'));
+        let Some(name) = self.settings.get::<LitStr>("name") else {
+            if !self.settings.has_fault() {
+                let help: String =
+                    format!("add one with its dialect: `#[opfit(name = \"{example}\")]`");
+                faults.add(ident, format!("`{ident}` has no `name`"), help);
+            }
+            return LitStr::new("", ident.span());
+        };
+        let text: String = name.value();
+        // MLIR's bare identifier, which is how the text names an operator or a type.
+        let is_word = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || "_$.".contains(c))
+        };
+        if !is_word(&text) || !text.contains('.') || text.ends_with('.') {
+            let message: String = format!("`{text}` is not of the form `dialect.name`");
+            faults.add(&name, message, format!("write a name such as `{example}`"));
+        } else if text.starts_with("tosa.") {
+            faults.add(&name, "the `tosa` dialect cannot be extended", "use a dialect of your own");
+        }
+        name
+    }
+
+    /// A registry keeps what it is given, and tells types apart by their `TypeId`.
+    pub(super) fn refuse_lifetimes(&self, faults: &mut Faults) {
+        for lifetime in self.input.generics.lifetimes() {
+            faults.add(
+                lifetime,
+                "what is registered cannot borrow",
+                "use fields that own their data",
+            );
+        }
+    }
+
+    /// The fields of a struct; `None` for anything else.
+    pub(super) fn struct_fields(
+        &self,
+        derive: &str,
+        keys: &Keys,
+        faults: &mut Faults,
+    ) -> Option<Vec<Field<'i>>> {
+        let keyword: &dyn ToTokens = match &self.input.data {
+            Data::Struct(data) => return Some(Field::all(&data.fields, keys, faults)),
+            Data::Enum(data) => &data.enum_token,
+            Data::Union(data) => &data.union_token,
+        };
+        faults.add(keyword, format!("`{derive}` can only be derived for a struct"), "use `struct`");
+        None
+    }
+
+    /// Has the `impl` ask `bound` of `ty` if that is generic. Any other type is checked where the
+    /// expansion names it.
+    pub(super) fn require(&mut self, ty: &Type, bound: &TokenStream) {
+        let parameters: Vec<&Ident> =
+            self.input.generics.type_params().map(|parameter| &parameter.ident).collect();
+        if mentions(ty.to_token_stream(), &parameters) {
+            self.assume(quote!(#ty: #bound));
+        }
+    }
+
+    /// Adds to the `where` clause of the `impl`.
+    pub(super) fn assume(&mut self, predicate: TokenStream) {
+        let predicates = &mut self.generics.make_where_clause().predicates;
+        if !predicates.iter().any(|old| old.to_token_stream().to_string() == predicate.to_string())
+        {
+            predicates.extend(syn::parse2::<syn::WherePredicate>(predicate));
+        }
+    }
+
+    pub(super) fn implement(&self, name: TokenStream, body: TokenStream) -> TokenStream {
+        let ident: &Ident = &self.input.ident;
+        let (parameters, _, bounds) = self.generics.split_for_impl();
+        let (_, arguments, _) = self.input.generics.split_for_impl();
+        quote! {
+            #[automatically_derived]
+            impl #parameters #name for #ident #arguments #bounds { #body }
+        }
+    }
+}
+
+impl<'i> Field<'i> {
+    /// Every field. Beside `keys`, each takes `name` and `skip`.
+    pub(super) fn all(fields: &'i Fields, keys: &Keys, faults: &mut Faults) -> Vec<Self> {
+        let all_keys: Vec<(&str, Form)> =
+            [&[("name", Form::Text), ("skip", Form::Flag)], keys].concat();
+        let others: Vec<&str> =
+            all_keys.iter().map(|key| key.0).filter(|&key| key != "skip").collect();
+        let read = |(field, member): (&'i syn::Field, Member)| {
+            let settings = Settings::parse(&field.attrs, &all_keys, faults);
+            settings.exclude("skip", &others, faults);
+            let name: LitStr = match &field.ident {
+                Some(ident) => settings.name_or(&ident.unraw().to_string(), ident.span()),
+                None => settings.name_or("", field.ty.span()),
+            };
+            let read = Self { member, name, ty: &field.ty, doc: summary(&field.attrs), settings };
+            if read.lacks_name() {
+                let help: &str = "give it one: `#[opfit(name = \"…\")]`";
+                faults.add(read.ty, "this field has no name", help);
+            }
+            read
+        };
+        fields.iter().zip(fields.members()).map(read).collect()
+    }
+
+    pub(super) fn lacks_name(&self) -> bool {
+        self.name.value().is_empty() && self.settings.key("skip").is_none()
+    }
+
+    /// Whether opfit is to leave it alone.
+    pub(super) fn is_skipped(&self) -> bool {
+        self.settings.key("skip").is_some() || self.lacks_name()
+    }
+
+    /// Whether it is marked `default`, with no value.
+    pub(super) fn takes_default_of_type(&self) -> bool {
+        self.settings.key("default").is_some() && self.settings.get::<Expr>("default").is_none()
+    }
+
+    /// The value of its setting `default`, or else its type's default.
+    pub(super) fn default(&self) -> TokenStream {
+        let ty: &Type = self.ty;
+        let given: Option<Expr> = self.settings.get("default");
+        given.map_or(quote!(<#ty as ::core::default::Default>::default()), |own| converted(&own))
+    }
+}
+
+/// The fields that are not skipped, once it is checked that no two share a name.
+pub(super) fn exposed<'f, 'i>(fields: &'f [Field<'i>], faults: &mut Faults) -> Vec<&'f Field<'i>> {
+    let mut kept: Vec<&Field<'_>> = Vec::new();
+    for field in fields.iter().filter(|field| !field.is_skipped()) {
+        let name: String = field.name.value();
+        if kept.iter().any(|earlier| earlier.name.value() == name) {
+            faults.add(&field.name, format!("two fields are named `{name}`"), "rename one");
+        }
+        kept.push(field);
+    }
+    kept
+}

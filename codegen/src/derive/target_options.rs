@@ -1,0 +1,108 @@
+//! `#[derive(TargetOptions)]`: a struct as a target kind, and each field as an option.
+
+use opfit_schema::kind::KindTables;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{Ident, LitInt, LitStr};
+
+use super::faults::Faults;
+use super::item::{Field, Item, derive, exposed};
+use super::settings::{Form, Keys};
+use super::syntax::{local, summary, words};
+
+const KEYS: &Keys = &[("name", Form::Text), ("device_type", Form::Count), ("keys", Form::Texts)];
+
+/// Expands `#[derive(TargetOptions)]`. `opfit` is the path of the `opfit` crate.
+pub fn target_options(input: TokenStream, opfit: &TokenStream, kinds: &KindTables) -> TokenStream {
+    derive(input, opfit, KEYS, |item, faults| {
+        let ident: &Ident = &item.input.ident;
+        let kind: LitStr =
+            item.settings.name_or(&words(&ident.unraw().to_string(), '-'), ident.span());
+        check_name(&kind, "a kind", faults);
+        let fields: Option<Vec<Field<'_>>> =
+            item.struct_fields("TargetOptions", &[("default", Form::MaybeExpr)], faults);
+        let options: Vec<&Field<'_>> = exposed(fields.as_deref().unwrap_or_default(), faults);
+        for Field { name, .. } in &options {
+            check_name(name, "an option", faults);
+            if kinds.standard.iter().any(|row| row.name == name.value()) {
+                let message: String = format!("every kind has the option `{}`", name.value());
+                faults.add(name, message, "rename yours, or read that one with `Target::field`");
+            }
+        }
+        expand(item, &kind, fields.as_deref(), &options)
+    })
+}
+
+fn check_name(name: &LitStr, what: &str, faults: &mut Faults) {
+    let text: String = name.value();
+    let allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.');
+    if !text.starts_with(|c: char| c.is_alphanumeric() || c == '_') || !text.chars().all(allowed) {
+        let help: &str = "use letters, digits and `_`, and after the first also `-` and `.`";
+        faults.add(name, format!("`{text}` cannot name {what}"), help);
+    }
+}
+
+fn expand(
+    mut item: Item<'_>,
+    kind: &LitStr,
+    fields: Option<&[Field<'_>]>,
+    options: &[&Field<'_>],
+) -> TokenStream {
+    let opfit: TokenStream = item.opfit.clone();
+    let (module, vec) = (quote!(#opfit::target), quote!(#opfit::derive::support::Vec));
+    let option_field: TokenStream = quote!(#module::OptionField);
+    for field in fields.unwrap_or_default() {
+        if !field.is_skipped() {
+            item.require(field.ty, &option_field);
+        }
+        if field.is_skipped() || field.takes_default_of_type() {
+            item.require(field.ty, &quote!(::core::default::Default));
+        }
+    }
+
+    let doc: String = summary(&item.input.attrs);
+    let device_type = item.settings.get::<LitInt>("device_type").into_iter();
+    let keys = item.settings.list::<LitStr>("keys").into_iter().map(|keys| quote!(&[#(#keys),*]));
+    let declared = options.iter().map(|field| {
+        let Field { name, ty, doc, .. } = field;
+        let option: TokenStream = quote!(<#ty as #option_field>::option(#name).with_doc(#doc));
+        if field.settings.key("default").is_none() {
+            return option;
+        }
+        let default: TokenStream = field.default();
+        quote!(#opfit::derive::support::with_default::<#ty>(#option, #default))
+    });
+    let target: Ident = local("target");
+    let read: TokenStream = fields.map_or(quote!(::core::unreachable!()), |fields| {
+        let values = fields.iter().map(|field @ Field { member, name, ty, .. }| {
+            let value: TokenStream = if field.is_skipped() {
+                field.default()
+            } else {
+                quote!(#target.field::<#ty>(#name)?)
+            };
+            quote!(#member: #value)
+        });
+        quote!(::core::result::Result::Ok(Self { #(#values),* }))
+    });
+    let values = options.iter().map(|Field { member, name, ty, .. }| {
+        quote!((#name, <#ty as #option_field>::to_value(&self.#member)))
+    });
+    let body: TokenStream = quote! {
+        const KIND: &'static str = #kind;
+        const DOC: &'static str = #doc;
+        #(const DEVICE_TYPE: ::core::option::Option<i32> = ::core::option::Option::Some(#device_type);)*
+        #(const KEYS: ::core::option::Option<&'static [&'static str]> = ::core::option::Option::Some(#keys);)*
+
+        fn options() -> #vec<#module::KindOption> {
+            #vec::from([#(#declared),*])
+        }
+        fn read(#target: &#module::Target) -> ::core::result::Result<Self, #module::TargetError> {
+            #read
+        }
+        fn values(&self) -> #vec<(&'static str, ::core::option::Option<#module::OptionValue>)> {
+            #vec::from([#(#values),*])
+        }
+    };
+    item.implement(quote!(#module::TargetOptions), body)
+}

@@ -1,0 +1,1 @@
+//! The expansions, as formatted text.
