@@ -75,7 +75,7 @@ fn a_file_can_only_narrow() {
 #[test]
 fn mistakes_have_a_place_and_a_suggestion() {
     check(PARENT, "format = 1", "format = 3", "3", &["format 3"]);
-    check(PARENT, "+INT", "+INT+int61", "TOSA", &["int16"]);
+    check(PARENT, "+INT", "+INT+int166", "TOSA", &["int16"]);
     check(PARENT, "\"chip\"", "\"my chip\"", "my chip", &["cannot name"]);
     check(PARENT, "op.double", "op.duoble", "duoble", &["`double`"]);
     check(PARENT, "W <= lanes", "W <= lane", "lane", &["`lanes`"]);

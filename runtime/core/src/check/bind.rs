@@ -309,6 +309,7 @@ impl<'a> Inspection<'a> {
                 Err(format!("is {ty}, but must hold indices"))
             }
             (AttributeKind::Elements | AttributeKind::Indices, AttributeValue::Elements(..))
+            | (AttributeKind::Indices, AttributeValue::Integers(_))
             | (AttributeKind::Text, AttributeValue::Text(_))
             | (AttributeKind::Any, _) => Ok(Value::Unknown),
             _ => Err(format!("is not of the kind that `{}` asks for", row.text)),

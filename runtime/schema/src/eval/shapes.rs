@@ -19,6 +19,9 @@ impl<S: Subject> Evaluator<'_, S> {
         let place: Place = self.place(first)?;
         let members = |this: &Self| this.subject.members(first);
         Ok(match (function, tensors, numbers) {
+            (Function::Rank, ..) if matches!(self.subject.view(place), View::Entries(_)) => {
+                Value::Int(1)
+            }
             (Function::Rank, ..) => self.dims(place)?.len().into(),
             (Function::Dim, _, &[axis]) => {
                 let axis: i64 = self.int(axis)?;
