@@ -48,3 +48,5 @@ pub const MAX_LAYER_LOCATION_BYTES: usize = 16 << 10;
 pub const MAX_PATTERN_ROUNDS: usize = 16;
 /// Bytes of the text of one target.
 pub const MAX_TARGET_BYTES: usize = 256 << 10;
+/// Bytes of a model that arrives through a pipe, and so has to be held in memory.
+pub const MAX_STREAM_BYTES: u64 = 4 << 30;

@@ -1,0 +1,204 @@
+//! The command line, from which the help, the completions and the manual pages all come.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anstream::ColorChoice;
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use opfit_formats::Syntax;
+
+/// Tells whether an ML model fits a hardware target, and if not, exactly why
+#[derive(Debug, Parser)]
+#[command(
+    name = "opfit",
+    version,
+    after_help = "\
+Examples:
+  opfit check --target TOSA-1.0+INT+8k model.mlir
+  opfit infer model.tosa
+  opfit explain conv2d
+
+Exit status: 0 fits, 1 does not fit, 2 could not be read or bad usage"
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 99)]
+    pub(crate) color: Color,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Tell whether models fit a target, with every reason why not
+    Check(CheckArgs),
+    /// Find the smallest targets that models fit, and the operators that force each part
+    Infer(InferArgs),
+    /// Print a model as the text that an LLVM release reads
+    Convert(ConvertArgs),
+    /// Print the canonical form of a target
+    Target(TargetArgs),
+    /// List the kinds of target, or the options of one
+    Kinds(KindsArgs),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man {
+        /// Write it, and a page for each command, into this folder instead
+        #[arg(value_hint = ValueHint::DirPath)]
+        folder: Option<PathBuf>,
+    },
+}
+
+impl Command {
+    /// Whether what it prints has styles, which a pipe or a file does not get.
+    pub(crate) fn is_for_people(&self) -> bool {
+        match self {
+            Self::Check(args) => args.format == CheckFormat::Human,
+            Self::Infer(InferArgs { format, .. })
+            | Self::Target(TargetArgs { format, .. })
+            | Self::Kinds(KindsArgs { format, .. }) => *format == Format::Human,
+            Self::Convert(_) | Self::Completions { .. } | Self::Man { .. } => false,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct CheckArgs {
+    /// The target, such as TOSA-1.0+INT+8k, or a .toml or .json file
+    ///
+    /// JSON, an option string, MLIR's two spellings and a vendor's kind work too. Without one, a
+    /// model is checked against its own tosa.target_env, or else TOSA-1.0+INT+FP+8k.
+    #[arg(short, long, value_hint = ValueHint::FilePath)]
+    pub(crate) target: Option<OsString>,
+    #[command(flatten)]
+    pub(crate) tables: Tables,
+    /// How to print the report
+    #[arg(long, default_value = "human")]
+    pub(crate) format: CheckFormat,
+    #[command(flatten)]
+    pub(crate) models: Models,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct InferArgs {
+    /// How to print the report
+    #[arg(long, default_value = "human")]
+    pub(crate) format: Format,
+    #[command(flatten)]
+    pub(crate) models: Models,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Models {
+    /// Waive a diagnostic code, an operator, or a pattern such as 'arith.*'
+    #[arg(short, long, value_name = "PATTERN", value_delimiter = ',')]
+    pub(crate) allow: Vec<String>,
+    /// List every failing operator, not one for each reason
+    #[arg(long)]
+    pub(crate) all: bool,
+    /// Models (MLIR text, MLIR bytecode or .tosa), folders of them, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Tables {
+    /// Load a vendor's .toml file, so that a target can name its kind
+    #[arg(long = "tables", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ConvertArgs {
+    /// Whose text to print
+    #[arg(long, value_name = "RELEASE", ignore_case = true)]
+    pub(crate) to: Release,
+    /// Write to this file, which is replaced only on success and may be the input
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) output: Option<PathBuf>,
+    /// Fold shapes, drop operators that do nothing, and drop unused constants
+    #[arg(long)]
+    pub(crate) canonicalize: bool,
+    /// The model (MLIR text, MLIR bytecode or .tosa), or - for standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) path: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct TargetArgs {
+    /// A target in any spelling, a tag, or a .toml or .json file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(crate) input: OsString,
+    #[command(flatten)]
+    pub(crate) tables: Tables,
+    /// How to print it
+    #[arg(long, default_value = "human")]
+    pub(crate) format: Format,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct KindsArgs {
+    /// The kind whose options to list
+    pub(crate) kind: Option<String>,
+    #[command(flatten)]
+    pub(crate) tables: Tables,
+    /// How to print them
+    #[arg(long, default_value = "human")]
+    pub(crate) format: Format,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Human,
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum CheckFormat {
+    /// Diagnostics with their source lines
+    Human,
+    /// One line for each model
+    Json,
+    /// One SARIF 2.1.0 log, for code scanning
+    Sarif,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Release {
+    Llvm21,
+    Llvm22,
+    Llvm24,
+    Generic,
+}
+
+impl From<Release> for Syntax {
+    fn from(release: Release) -> Self {
+        match release {
+            Release::Llvm21 => Self::Llvm21,
+            Release::Llvm22 => Self::Llvm22,
+            Release::Llvm24 => Self::Llvm24,
+            Release::Generic => Self::Generic,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+impl Color {
+    pub(crate) fn apply(self) {
+        ColorChoice::write_global(match self {
+            Self::Auto => ColorChoice::Auto,
+            Self::Always => ColorChoice::Always,
+            Self::Never => ColorChoice::Never,
+        });
+    }
+}

@@ -1,0 +1,36 @@
+//! Warns of an `--allow` that can waive nothing, since it is then most likely misspelt.
+
+use opfit::{Severity, TOSA};
+use opfit_schema::spelling::Quoted;
+use opfit_schema::suggest::nearest;
+
+use crate::targets::Targets;
+use crate::terminal;
+
+pub(super) fn warn_of_unknown(patterns: &[String], targets: &Targets) {
+    let operators =
+        TOSA.ops.iter().map(|op| op.name).chain(TOSA.retired.iter().map(|(name, _)| *name));
+    let bare = operators.clone().filter_map(|name| name.strip_prefix("tosa."));
+    let known = targets.codes().map(|code| code.name).chain(operators).chain(bare);
+    for pattern in patterns.iter().map(|pattern| pattern.trim()) {
+        if can_match(pattern, known.clone()) {
+            continue;
+        }
+        let help: String = match nearest(pattern, known.clone()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => "`opfit explain` lists them; a whole dialect is written `arith.*`".into(),
+        };
+        let message: String =
+            format!("--allow {} matches no code and no operator", Quoted(pattern));
+        terminal::complain(Severity::Warning, message, Some(&help));
+    }
+}
+
+/// Other dialects can have operators of any name. Only codes have hyphens.
+fn can_match<'a>(pattern: &str, mut known: impl Iterator<Item = &'a str>) -> bool {
+    let is_ours = |name: &str| name.to_lowercase().starts_with("tosa.") || name.contains('-');
+    match pattern.split_once('*') {
+        Some((start, _)) => !is_ours(start) || known.any(|name| name.starts_with(start)),
+        None => pattern.contains('.') && !is_ours(pattern) || known.any(|name| name == pattern),
+    }
+}
