@@ -3,6 +3,8 @@
 use alloc::string::{String, ToString};
 use core::fmt;
 
+use crate::check::Diagnostic;
+
 /// Why an operator, or one of its attributes, is not valid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OpError {
@@ -16,7 +18,7 @@ impl OpError {
         Self::with_code("malformed-operator", message)
     }
 
-    pub(super) fn with_code(code: &'static str, message: impl fmt::Display) -> Self {
+    fn with_code(code: &'static str, message: impl fmt::Display) -> Self {
         Self { code, message: message.to_string() }
     }
 
@@ -39,6 +41,12 @@ impl OpError {
     /// What is wrong.
     pub fn message(&self) -> &str {
         &self.message
+    }
+}
+
+impl From<&Diagnostic> for OpError {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        Self::with_code(diagnostic.code(), diagnostic.message())
     }
 }
 

@@ -3,7 +3,10 @@
 use alloc::vec::Vec;
 
 use super::name::Kind;
-use super::{OpError, OperationName, OperationState, ParseError, Parser, Printer, syntax};
+use super::{
+    OpError, OperationName, OperationState, ParseError, Parser, Printer, Properties, syntax,
+};
+use crate::check;
 use crate::graph::{Graph, OpId};
 use crate::rewrite::{self, Folded, Pattern};
 
@@ -65,6 +68,9 @@ impl OperationName {
     /// With the first fault.
     #[doc(alias = "verifyInvariants")]
     pub fn verify_invariants(&self, graph: &Graph<'_>, op: OpId) -> Result<(), OpError> {
+        if self.row().is_some() {
+            check::verify(graph, op).map_err(|fault| OpError::from(&*fault))?;
+        }
         self.given_properties(graph, op)?.instance().map_or(Ok(()), |own| own.check(graph, op))
     }
 
@@ -74,7 +80,10 @@ impl OperationName {
     /// With the first fault.
     #[doc(alias = "verifyRegionInvariants")]
     pub fn verify_region_invariants(&self, graph: &Graph<'_>, op: OpId) -> Result<(), OpError> {
-        let properties = self.given_properties(graph, op)?;
+        if self.row().is_some() {
+            return check::verify_regions(graph, op).map_err(|fault| OpError::from(&*fault));
+        }
+        let properties: Properties = self.given_properties(graph, op)?;
         properties.instance().map_or(Ok(()), |own| own.check_regions(graph, op))
     }
 }

@@ -77,5 +77,12 @@ impl Writer<'_> {
         if self.syntax == Syntax::Llvm22 && text.contains("[]") {
             self.refuse(format_args!("LLVM 22 cannot read an empty list in `#tosa.{name}`"));
         }
+        let release: u8 = self.release();
+        let is_newer = |word: &&str| {
+            TOSA.features.iter().any(|feature| feature.name == *word && feature.llvm > release)
+        };
+        if let Some(feature) = words.find(is_newer) {
+            self.lacks(format_args!("the extension `{feature}`"));
+        }
     }
 }

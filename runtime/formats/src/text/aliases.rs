@@ -185,7 +185,7 @@ impl<'t> TextParser<'t, '_> {
 
     /// The text since `start`, as [`Aliases::write_out`] gives it.
     pub fn written_out(&mut self, start: usize) -> Parsed<Cow<'t, [u8]>> {
-        let (file, text) = (self.cursor.text, self.cursor.since(start).trim_ascii_end());
+        let (file, text) = (self.cursor.text, self.cursor.since(start));
         let out: Cow<'_, [u8]> = self
             .source
             .aliases

@@ -30,15 +30,16 @@ impl TextParser<'_, '_> {
             b'#' => return self.parse_dialect_attribute(start),
             b'"' => {
                 let string = self.cursor.unescaped_string()?;
-                if self.cursor.peek() == b':' {
+                if { self.cursor }.peek() == b':' {
                     return self.finish_as_text(start);
                 }
                 Attribute::String(self.keep(&string))
             }
             b'@' => {
                 let name = self.symbol()?;
-                if self.cursor.at_token("::") {
-                    while self.cursor.eat_token("::") {
+                if { self.cursor }.at_token("::") {
+                    while { self.cursor }.at_token("::") {
+                        self.cursor.expect_token("::")?;
                         self.symbol()?;
                     }
                     self.text_attribute(start)?
@@ -73,7 +74,7 @@ impl TextParser<'_, '_> {
             {
                 let numbered: bool = self.cursor.byte() == b'[';
                 self.cursor.skip_brackets()?;
-                if numbered && self.cursor.peek() == b'<' {
+                if numbered && { self.cursor }.peek() == b'<' {
                     self.cursor.skip_brackets()?;
                 }
                 return self.finish_as_text(start);

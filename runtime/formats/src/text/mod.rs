@@ -70,10 +70,12 @@ pub(crate) fn read<'a>(bytes: &'a [u8], reader: &Reader<'_>) -> Result<Model<'a>
     let first: usize = cursor.start();
     let mut parser: TextParser<'_, '_> = TextParser::new(cursor, &mut graph, reader.registry);
     parser.dictionaries = RecentDictionaries::for_text(bytes.len());
-    parser.parse_file().map_err(|error| match error.offset() == first {
-        true => not_a_model(first, &error.to_string()),
-        false => read_error(error),
-    })?;
+    match parser.parse_file() {
+        Err(error) if error.offset() == first && !error.is_past_limit() => {
+            return Err(not_a_model(first, &error.to_string()));
+        }
+        parsed => parsed.map_err(read_error)?,
+    }
     let source: Source = parser.source;
     // Almost any line of text can pass for the custom form of an unknown operator.
     let is_mlir = |op: &OpId| !source.foreign.contains_key(op) || !graph.regions(*op).is_empty();
