@@ -162,7 +162,7 @@ fn an_unregistered_operator_keeps_one_attribute_and_passes_every_check() {
 
 #[test]
 fn regions_are_verified_by_the_checker() {
-    let broken = SAMPLE.replace("tosa.yield %no : tensor<i1>", "tosa.yield %c : tensor<i1>");
+    let broken = SAMPLE.replace("dense<false> : tensor<i1>", "dense<0> : tensor<i8>");
     for (text, valid) in [(SAMPLE, true), (&broken, false)] {
         let model = read(text.as_bytes()).unwrap();
         let (op, name) = op_and_name(model.graph(), "tosa.while_loop");
