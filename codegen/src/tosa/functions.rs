@@ -32,6 +32,7 @@ pub(super) const FUNCTIONS: &[(&str, Function, &[Takes], Ty)] = &[
     ("given", Function::Given, &[One], Ty::Bool),
     ("nesting", Function::Nesting, &[], Ty::Number),
     ("same_type", Function::SameType, &[Either, Either], Ty::Bool),
+    ("identical", Function::Identical, &[One, One], Ty::Bool),
     ("broadcast", Function::Broadcast, &[One, Rest], Ty::Bool),
     ("scales", Function::Scales, &[One, One, NUMBER], Ty::Bool),
     ("sum_dims", Function::SumDims, &[List, NUMBER], Ty::Number),

@@ -38,6 +38,10 @@ impl<S: Subject> Evaluator<'_, S> {
             },
             (Function::Given, ..) => (self.subject.view(place) != View::Absent).into(),
             (Function::SameType, &[_, second], _) => self.same_types(first, second)?,
+            (Function::Identical, &[_, second], _) => {
+                let second: Place = self.place(second)?;
+                (self.subject.view(place) == self.subject.view(second)).into()
+            }
             (Function::Broadcast, [_, inputs @ ..], _) => self.broadcast(place, inputs)?,
             (Function::Scales, &[_, scales], &[block]) => {
                 let (scales, block): (Place, Value) = (self.place(scales)?, self.value(block));

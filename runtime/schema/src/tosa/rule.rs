@@ -153,6 +153,7 @@ pub enum Function {
     Given,
     Nesting,
     SameType,
+    Identical,
     Scales,
     Broadcast,
     SumDims,
