@@ -34,6 +34,8 @@ pub(crate) enum Command {
     Check(CheckArgs),
     /// Find the smallest targets that models fit, and the operators that force each part
     Infer(InferArgs),
+    /// Tell what the tables say of an operator, a diagnostic code, a type, an extension or a level
+    Explain(ExplainArgs),
     /// Print a model as the text that an LLVM release reads
     Convert(ConvertArgs),
     /// Print the canonical form of a target
@@ -51,6 +53,9 @@ pub(crate) enum Command {
         #[arg(value_hint = ValueHint::DirPath)]
         folder: Option<PathBuf>,
     },
+    /// Print a page of the documentation that is generated from the tables
+    #[command(hide = true)]
+    Reference { page: Reference },
 }
 
 impl Command {
@@ -61,7 +66,11 @@ impl Command {
             Self::Infer(InferArgs { format, .. })
             | Self::Target(TargetArgs { format, .. })
             | Self::Kinds(KindsArgs { format, .. }) => *format == Format::Human,
-            Self::Convert(_) | Self::Completions { .. } | Self::Man { .. } => false,
+            Self::Explain(_) => true,
+            Self::Convert(_)
+            | Self::Reference { .. }
+            | Self::Completions { .. }
+            | Self::Man { .. } => false,
         }
     }
 }
@@ -110,6 +119,23 @@ pub(crate) struct Tables {
     /// Load a vendor's .toml file, so that a target can name its kind
     #[arg(long = "tables", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ExplainArgs {
+    /// Such as conv2d, bias-size, bf16, int16 or 8k; without one, every name is listed
+    pub(crate) name: Option<String>,
+    /// Also say what this target has of it
+    #[arg(short, long, value_hint = ValueHint::FilePath)]
+    pub(crate) target: Option<OsString>,
+    #[command(flatten)]
+    pub(crate) tables: Tables,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Reference {
+    Operators,
+    Diagnostics,
 }
 
 #[derive(Debug, Args)]

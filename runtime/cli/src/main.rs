@@ -4,6 +4,7 @@ mod args;
 mod batch;
 mod check;
 mod convert;
+mod explain;
 mod input;
 mod kinds;
 mod outcome;
@@ -36,6 +37,8 @@ fn run(command: Command) -> Result<Verdict, Failure> {
     match command {
         Command::Check(args) => verdict = check::check(&args, &mut out)?,
         Command::Infer(args) => verdict = check::infer(&args, &mut out)?,
+        Command::Explain(args) => verdict = explain::run(&args, &mut out)?,
+        Command::Reference { page } => explain::reference::write(page, &mut out)?,
         Command::Convert(args) => verdict = convert::run(&args, &mut out)?,
         Command::Target(args) => kinds::show_target(&args, &mut out)?,
         Command::Kinds(args) => kinds::show_kinds(&args, &mut out)?,

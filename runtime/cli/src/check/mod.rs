@@ -11,7 +11,7 @@ use opfit::{Checker, Severity};
 
 use crate::args::{CheckArgs, CheckFormat, Format, InferArgs};
 use crate::outcome::{Failure, Verdict};
-use crate::report::json::Question;
+use crate::report::Question;
 use crate::targets::Targets;
 use crate::terminal;
 use survey::Survey;

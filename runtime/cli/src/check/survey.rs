@@ -11,9 +11,8 @@ use super::{summary, waivers};
 use crate::args::{CheckFormat, Models};
 use crate::input::{Contents, Input};
 use crate::outcome::{Failure, Verdict};
-use crate::report::json::{self, Question};
 use crate::report::sarif::{self, Artifact};
-use crate::report::{Checked, Finding, Locator, Snippets};
+use crate::report::{Checked, Finding, Locator, Question, Snippets, json};
 use crate::targets::Targets;
 use crate::{batch, terminal};
 
@@ -79,7 +78,13 @@ impl Survey<'_> {
             checker.allow(pattern);
         }
         let report: Report = checker.check(model.graph());
-        let checked = Checked { input, model: &model, locator: &locator, report: &report };
+        let checked = Checked {
+            question: self.question,
+            input,
+            model: &model,
+            locator: &locator,
+            report: &report,
+        };
         let answer: (Verdict, Remainder) = (checked.verdict(), self.report(&checked, alone, out)?);
         if alone {
             // The process is about to end, which frees them sooner.
@@ -105,7 +110,7 @@ impl Survey<'_> {
                     writeln!(out)?;
                 }
             }
-            CheckFormat::Json => checked.write_json(out, self.question)?,
+            CheckFormat::Json => checked.write_json(out)?,
             CheckFormat::Sarif => {
                 let about = json!({"verdict": checked.verdict(), "target": checked.report.target().to_string()});
                 return Artifact::new(checked.input, about, checked.findings())

@@ -1,16 +1,18 @@
 //! Tells people of a model's findings, with one entry for each reason.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::io::{self, Write};
 
 use opfit::Diagnostic;
 use opfit::check::{Group, Origin};
+use opfit::graph::OpId;
+use opfit::ops::Trait;
 
 use super::{Checked, Finding, Place, Snippets};
 use crate::terminal::{counted, listed, verb_ending};
 
-/// The most operators, or places, that one note names.
+/// The most operators, or places, that one entry names.
 const MAX_NAMED: usize = 4;
 
 type Notes = Vec<(&'static str, String)>;
@@ -24,55 +26,63 @@ impl Checked<'_> {
                 .findings()
                 .try_for_each(|finding| snippets.write(out, &finding, &cause_of(&finding)));
         }
-        self.report.groups().iter().try_for_each(|group| {
-            let (finding, notes): (Finding<'_>, Notes) = match group.origins.first() {
-                Some(origin) if group.diagnostics.len() > 1 => self.at_origin(group, origin),
-                _ => self.at_first(group),
+        let groups: Vec<Group<'_>> = self.report.groups();
+        let mut of_code: HashMap<&str, usize> = HashMap::new();
+        if groups.iter().any(|group| !group.origins.is_empty()) {
+            self.report
+                .diagnostics()
+                .iter()
+                .for_each(|one| *of_code.entry(one.code()).or_default() += 1);
+        }
+        for group in groups.iter().filter(|group| self.is_relevant(group.diagnostics[0])) {
+            let (finding, notes): (Finding<'_>, Notes) = match group.origins.is_empty() {
+                true => self.at_example(group),
+                false => self.at_origin(group, &of_code),
             };
-            snippets.write(out, &finding, &notes)
-        })
+            snippets.write(out, &finding, &notes)?;
+        }
+        Ok(())
     }
 
-    /// The first finding stands for the others.
-    fn at_first<'r>(&self, group: &Group<'r>) -> (Finding<'r>, Notes) {
-        let first: &Diagnostic = group.diagnostics[0];
-        let finding: Finding<'r> = self.finding(first);
-        let mut notes: Notes = cause_of(&finding);
-        let others: Vec<&Diagnostic> = group.diagnostics[1..]
-            .iter()
-            .copied()
-            .filter(|other| other.op() != first.op())
-            .collect();
-        let count: usize = distinct(others.iter().map(|other| other.op())).len();
+    /// The finding that stands for a group. A constant only feeds the layer that people would
+    /// look for, so it is the last choice.
+    fn example<'r>(&self, group: &Group<'r>) -> &'r Diagnostic {
+        let is_constant = |op: OpId| self.model.graph().name(op).has_trait(Trait::Constant);
+        let telling = group.diagnostics.iter().find(|one| !one.op().is_some_and(is_constant));
+        telling.unwrap_or(&group.diagnostics[0])
+    }
+
+    fn at_example<'r>(&self, group: &Group<'r>) -> (Finding<'r>, Notes) {
+        let example: &Diagnostic = self.example(group);
+        let others = group.diagnostics.iter().filter(|other| other.op() != example.op());
+        let count: usize = operators_in(others.clone());
+        let mut notes: Notes = Vec::new();
         if count > 0 {
-            let names: Vec<&str> = distinct(others.iter().filter_map(|other| other.operator()));
-            let same_name: bool = names.iter().all(|name| Some(*name) == first.operator());
+            let names: Vec<&str> = distinct(others.filter_map(|other| other.operator()));
+            let same_name: bool = names.iter().all(|name| Some(*name) == example.operator());
             let names: String =
                 if same_name { String::new() } else { format!(": {}", listed(&names, MAX_NAMED)) };
-            let more: String = counted(count, "more operator");
-            notes.push((
-                "note",
-                format!("{more} fail{} for the same reason{names}", verb_ending(count)),
-            ));
+            let (more, ending) = (counted(count, "more operator"), verb_ending(count));
+            notes.push(("note", format!("{more} fail{ending} for the same reason{names}")));
         }
-        (finding, notes)
+        (self.finding(example), notes)
     }
 
     /// The place where the cause enters stands for all that follow from it.
-    fn at_origin<'r>(&self, group: &Group<'r>, origin: &'r Origin) -> (Finding<'r>, Notes) {
-        let first: Finding<'r> = self.finding(group.diagnostics[0]);
-        let count: usize =
-            distinct(group.diagnostics.iter().map(|diagnostic| diagnostic.op())).len();
-        let codes: Vec<&str> =
-            distinct(group.diagnostics.iter().map(|diagnostic| diagnostic.code()));
-        let mut notes: Notes = vec![(
-            "help",
-            format!("to check the rest meanwhile, pass `--allow {}`", codes.join(",")),
-        )];
+    fn at_origin<'r>(
+        &self,
+        group: &Group<'r>,
+        of_code: &HashMap<&str, usize>,
+    ) -> (Finding<'r>, Notes) {
+        let (origin, others): (&Origin, &[&Origin]) = (group.origins[0], &group.origins[1..]);
+        let example: Finding<'r> = self.finding(self.example(group));
+        let count: usize = operators_in(group.diagnostics.iter());
         let (operators, ending) = (counted(count, "operator"), verb_ending(count));
-        notes.push(("note", format!("{operators} fail{ending} for this reason")));
-        notes.push(("first", at(&first.message, &first.place)));
-        let others: &[&Origin] = &group.origins[1..];
+        let mut notes: Notes = vec![
+            ("help", how_to_waive(group, of_code)),
+            ("note", format!("{operators} fail{ending} for this reason")),
+            ("example", at(&example.message, &example.place)),
+        ];
         for other in others.iter().take(MAX_NAMED - 1) {
             notes.push(("also", at(other.message(), &self.locator.origin(self.model, other))));
         }
@@ -81,11 +91,18 @@ impl Checked<'_> {
             notes.push(("also", format!("{more}, which `--all` lists")));
         }
         let place: Place = self.locator.origin(self.model, origin);
-        (
-            Finding { message: origin.message().into(), place, types: None, rule: None, ..first },
-            notes,
-        )
+        (Finding { message: origin.message().into(), place, types: None, ..example }, notes)
     }
+}
+
+fn how_to_waive(group: &Group<'_>, of_code: &HashMap<&str, usize>) -> String {
+    let codes: Vec<&str> = distinct(group.diagnostics.iter().map(|one| one.code()));
+    let waived: usize = codes.iter().filter_map(|code| of_code.get(code)).sum();
+    let overreach: String = match waived.saturating_sub(group.diagnostics.len()) {
+        0 => String::new(),
+        others => format!(", which also waives {}", counted(others, "other finding")),
+    };
+    format!("to waive it, pass `--allow {}`{overreach}", codes.join(","))
 }
 
 /// A note on where the cause enters, unless that is where the finding is.
@@ -98,6 +115,10 @@ fn cause_of(finding: &Finding<'_>) -> Notes {
 
 fn at(message: &str, place: &Place) -> String {
     place.brief().map_or_else(|| message.to_owned(), |brief| format!("{message} ({brief})"))
+}
+
+fn operators_in<'a>(diagnostics: impl Iterator<Item = &'a &'a Diagnostic>) -> usize {
+    distinct(diagnostics.map(|one| one.op())).len()
 }
 
 /// Each item once, in the order of first appearance.

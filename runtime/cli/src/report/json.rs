@@ -7,17 +7,10 @@ use opfit::check::{Forcing, Part, SmallestTarget, TargetSource};
 use opfit::target::TargetEnv;
 use serde::{Serialize, Serializer};
 
-use super::{Checked, Finding, Place};
+use super::{Checked, Finding, Place, Question};
 use crate::input::Input;
 use crate::outcome::Verdict;
 use crate::terminal::write_json;
-
-/// Which command's line it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
-    Check,
-    Infer,
-}
 
 #[derive(Serialize)]
 struct Line<'a, A, D> {
@@ -85,9 +78,9 @@ impl Serialize for Findings<'_> {
 }
 
 impl Checked<'_> {
-    pub(crate) fn write_json(&self, out: &mut dyn Write, question: Question) -> io::Result<()> {
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let smallest: Vec<SmallestTarget> = self.report.smallest_targets();
-        let answer: Answer = match question {
+        let answer: Answer = match self.question {
             Question::Infer => {
                 Answer::Infer { targets: smallest.iter().map(|one| self.inferred(one)).collect() }
             }

@@ -17,8 +17,16 @@ pub(crate) use finding::Finding;
 pub(crate) use place::{Locator, Place};
 pub(crate) use snippet::Snippets;
 
+/// Which command asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Check,
+    Infer,
+}
+
 /// A model that has been read and checked.
 pub(crate) struct Checked<'a> {
+    pub(crate) question: Question,
     pub(crate) input: &'a Input,
     pub(crate) model: &'a Model<'a>,
     pub(crate) locator: &'a Locator<'a>,
@@ -31,7 +39,13 @@ impl<'a> Checked<'a> {
     }
 
     pub(crate) fn findings(&self) -> impl Iterator<Item = Finding<'a>> {
-        self.report.diagnostics().iter().map(|diagnostic| self.finding(diagnostic))
+        let diagnostics = self.report.diagnostics().iter();
+        diagnostics.filter(|one| self.is_relevant(one)).map(|one| self.finding(one))
+    }
+
+    /// Inference has no target with which a header could disagree.
+    fn is_relevant(&self, diagnostic: &Diagnostic) -> bool {
+        self.question == Question::Check || diagnostic.code() != "header-version"
     }
 
     fn finding<'d>(&self, diagnostic: &'d Diagnostic) -> Finding<'d> {

@@ -66,7 +66,6 @@ impl Snippets<'_> {
             ("inputs", inputs.as_deref()),
             ("outputs", outputs.as_deref()),
             ("layer", place.layer.as_deref()),
-            ("rule", finding.rule),
             ("help", finding.help),
         ];
         let own = own.into_iter().filter_map(|(label, text)| Some((label, text?)));

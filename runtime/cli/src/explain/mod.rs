@@ -1,0 +1,88 @@
+//! `opfit explain`: what the tables say of a name.
+
+mod capability;
+mod code;
+mod element;
+mod index;
+mod operator;
+mod page;
+pub(crate) mod reference;
+mod words;
+
+use std::io::Write;
+
+use opfit::target::{Target, TargetEnv, Vendor};
+use opfit_schema::spelling::{self, Quoted};
+use opfit_schema::suggest::nearest;
+
+use crate::args::ExplainArgs;
+use crate::outcome::{Failure, Verdict};
+use crate::targets::Targets;
+use page::Page;
+
+/// Answers with no page if the name is not of its kind.
+type Topic = fn(&Query<'_>) -> Result<Vec<Page>, Failure>;
+
+/// A name gets the pages of every topic that knows it: `bf16` is a type and an extension.
+const TOPICS: &[Topic] = &[operator::pages, code::pages, element::pages, capability::pages];
+
+/// What was asked.
+struct Query<'a> {
+    name: &'a str,
+    /// Of any kind.
+    target: Option<&'a Target>,
+    /// The target's vendor or, without a target, all that were loaded.
+    vendors: &'a [&'static Vendor],
+}
+
+impl Query<'_> {
+    fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    /// The target, for a topic that only a TOSA target bears on.
+    fn tosa_target(&self) -> Result<Option<TargetEnv>, Failure> {
+        Ok(self.target.map(TargetEnv::from_target).transpose()?)
+    }
+}
+
+pub(crate) fn run(args: &ExplainArgs, out: &mut dyn Write) -> Result<Verdict, Failure> {
+    let mut targets: Targets = Targets::load(&args.tables)?;
+    let target: Option<Target> =
+        args.target.as_deref().map(|given| targets.parse(given)).transpose()?;
+    let vendors: Vec<&'static Vendor> = match &target {
+        Some(target) => {
+            TargetEnv::from_target(target).ok().and_then(|env| env.vendor()).into_iter().collect()
+        }
+        None => targets.vendors,
+    };
+    let Some(name) = args.name.as_deref().map(spelling::trim) else {
+        index::page(&vendors).write(out)?;
+        return Ok(Verdict::Pass);
+    };
+    let query = Query { name, target: target.as_ref(), vendors: &vendors };
+    let mut pages: Vec<Page> = Vec::new();
+    for topic in TOPICS {
+        pages.extend(topic(&query)?);
+    }
+    for (index, page) in pages.iter().enumerate() {
+        write!(out, "{}", if index == 0 { "" } else { "\n" })?;
+        page.write(out)?;
+    }
+    pages.iter().map(|page| page.verdict).max().ok_or_else(|| unknown(&query))
+}
+
+fn unknown(query: &Query<'_>) -> Failure {
+    let known = index::sections(query.vendors).into_iter().flat_map(|(_, names)| names);
+    let help: String = match nearest(words::bare(query.name), known) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`opfit explain` lists every name; a vendor's need `--tables` or `--target`".into(),
+    };
+    Failure::new(
+        format_args!(
+            "no operator, code, type or part of a target is called {}",
+            Quoted(query.name)
+        ),
+        Some(&help),
+    )
+}

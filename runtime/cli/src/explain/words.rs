@@ -1,0 +1,72 @@
+//! The parts of table rows, in words.
+
+use opfit::TOSA;
+use opfit_schema::tosa::{Capabilities, ElementSet, FeatureSet, Op, Pool, Rule, Trait};
+
+/// An operator's name without `tosa.`.
+pub(super) fn bare(name: &str) -> &str {
+    name.strip_prefix("tosa.").unwrap_or(name)
+}
+
+/// The rows of TOSA itself, without those of the operators that frame a model.
+pub(super) fn tosa_operators() -> impl Iterator<Item = &'static Op> + Clone {
+    TOSA.ops.iter().filter(|op| !op.traits.has(Trait::Structure) && !op.traits.has(Trait::Foreign))
+}
+
+pub(super) fn version(index: u8) -> &'static str {
+    TOSA.versions[usize::from(index)].name
+}
+
+pub(super) fn features(set: FeatureSet, joint: &str) -> String {
+    set.indices().map(|index| TOSA.features[index].name).collect::<Vec<&str>>().join(joint)
+}
+
+/// `i8|i16`. A named set stands for its members where they would make a column too wide.
+pub(super) fn elements(set: ElementSet) -> String {
+    match set.0 {
+        0 => return "-".into(),
+        _ if set == ElementSet::ALL => return "any".into(),
+        _ => {}
+    }
+    let (mut rest, mut named): (ElementSet, Vec<&str>) = (set, Vec::new());
+    for (name, members) in long_sets() {
+        if rest.0 & members.0 == members.0 {
+            rest = ElementSet(rest.0 & !members.0);
+            named.push(name);
+        }
+    }
+    rest.ids().map(|id| TOSA.element(id).name).chain(named).collect::<Vec<&str>>().join("|")
+}
+
+/// The named sets that [`elements`] does not write out.
+pub(super) fn long_sets() -> impl Iterator<Item = (&'static str, ElementSet)> {
+    let length = |set: ElementSet| set.ids().map(|id| TOSA.element(id).name.len()).sum::<usize>();
+    TOSA.type_sets.iter().copied().filter(move |(_, set)| length(*set) > 40)
+}
+
+/// A rule as its table writes it, and the targets that need not keep it.
+pub(super) fn rule(rule: &Rule, pool: &Pool) -> String {
+    let way = |way: &Capabilities| match way.features.is_empty() {
+        true => format!("TOSA {}", version(way.version)),
+        false => features(way.features, " and "),
+    };
+    let ways: Vec<String> = pool.ways(rule.unless).iter().map(way).collect();
+    let text: &str = pool.text(rule.text);
+    if ways.is_empty() {
+        text.into()
+    } else {
+        format!("{text} (unless the target has {})", ways.join(" or "))
+    }
+}
+
+/// A row for each rule: its code, then the rule.
+pub(super) fn rule_rows(rules: &[Rule], pool: &Pool) -> Vec<Vec<String>> {
+    rules.iter().map(|one| vec![pool.text(one.code).into(), rule(one, pool)]).collect()
+}
+
+/// A table's line of description as a sentence.
+pub(super) fn sentence(text: &str) -> String {
+    let mut characters = text.trim_end_matches('.').chars();
+    let first = characters.next().map(|first| first.to_uppercase());
+    first.map(|first| format!("{first}{}.", characters.as_str())).unwrap_or_default()
+}
