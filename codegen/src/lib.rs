@@ -6,6 +6,8 @@
 
 #[doc(hidden)]
 pub mod derive;
+#[doc(hidden)]
+pub mod dialect;
 mod emit;
 mod error;
 mod source;

@@ -1,6 +1,9 @@
 //! opfit's tables, as the generator wrote them from the TOML files of this crate.
 #![no_std]
 
+mod amdgpu {
+    include!(concat!(env!("OUT_DIR"), "/amdgpu.rs"));
+}
 mod targets {
     include!(concat!(env!("OUT_DIR"), "/targets.rs"));
 }

@@ -5,10 +5,14 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[cfg(feature = "std")]
+pub mod amdgpu;
 pub mod check;
 pub mod compliance;
 #[cfg(feature = "derive")]
 pub mod derive;
+#[cfg(feature = "std")]
+pub mod context;
 pub mod graph;
 pub mod ops;
 pub mod rewrite;

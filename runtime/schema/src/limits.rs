@@ -5,6 +5,10 @@
 pub const MAX_REGION_DEPTH: usize = 300;
 /// Brackets inside one type, attribute or location.
 pub const MAX_ATTRIBUTE_DEPTH: usize = 128;
+/// Bytes of the text of one type in a context.
+pub const MAX_TYPE_BYTES: usize = 64 << 10;
+/// Bits of an integer type, as in MLIR.
+pub const MAX_INTEGER_BITS: u32 = (1 << 24) - 1;
 /// Dimensions of one type. The loosest level allows 32.
 pub const MAX_RANK: usize = 1024;
 /// Operands, results or block arguments of one operator. The loosest level allows 256.

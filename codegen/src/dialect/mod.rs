@@ -1,0 +1,35 @@
+//! The types of a dialect, from a table or from `#[derive(DialectType)]`.
+//!
+//! Both give a [`TypeSpec`], which is checked and implemented by the same code.
+
+mod c;
+mod rust;
+mod spec;
+mod table;
+
+use proc_macro2::TokenStream;
+
+pub use spec::{Fault, ParameterSpec, Part, Requirement, TypeSpec};
+
+use crate::{Error, Source};
+
+/// Source that defines two macros for each table: `<dialect>_types!`, for the crate `opfit`, and
+/// `<dialect>_c_functions!`, for the C ABI. What they expand to names items of those crates,
+/// which depend on the tables. `floats` are the names of MLIR's floating-point types.
+///
+/// # Errors
+/// With every mistake in the tables.
+pub fn generate(sources: &[Source], floats: &[&str]) -> Result<String, Error> {
+    let wrap = |dialect: &str, suffix: &str, body: String| {
+        format!(
+            "#[doc(hidden)]\n#[macro_export]\nmacro_rules! {dialect}_{suffix} {{ () => {{\n{body}}} }}\n"
+        )
+    };
+    let mut source: String = String::new();
+    for table in table::load(sources, floats)? {
+        let types: TokenStream = rust::dialect(&table);
+        source += &wrap(&table.name, "types", crate::emit::format(types));
+        source += &wrap(&table.name, "c_functions", crate::emit::format(c::functions(&table)));
+    }
+    Ok(source)
+}
