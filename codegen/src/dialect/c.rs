@@ -20,7 +20,7 @@ pub(super) fn functions(table: &Table) -> TokenStream {
 
             #[doc = #doc]
             fn #handle() -> DialectHandle {
-                Ok(DialectHandle::of(&opfit::#module::DIALECT))
+                Ok(DialectHandle::lend(&opfit::#module::DIALECT))
             }
 
             #(#types)*

@@ -9,10 +9,10 @@ extern crate std;
 pub mod amdgpu;
 pub mod check;
 pub mod compliance;
-#[cfg(feature = "derive")]
-pub mod derive;
 #[cfg(feature = "std")]
 pub mod context;
+#[cfg(feature = "derive")]
+pub mod derive;
 pub mod graph;
 pub mod ops;
 pub mod rewrite;

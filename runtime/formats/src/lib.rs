@@ -15,3 +15,4 @@ pub use error::{ReadError, ReadErrorKind};
 pub use model::{Format, Model};
 pub use print::{PrintError, Syntax};
 pub use reader::{Reader, read};
+pub use text::context::parse_type;

@@ -11,7 +11,6 @@ use opfit_tables::TOSA;
 
 use super::{Context, Parameter, Type, TypeClass, TypeError, TypeErrorKind};
 use crate::graph::{self, Signedness};
-use std::sync::LazyLock;
 
 const NAMESPACE: &str = "builtin";
 
@@ -31,12 +30,7 @@ static UNRANKED_TENSOR: TypeRow = row("builtin.unranked_tensor", "A tensor of un
 static MEMREF: TypeRow = row("builtin.memref", "A buffer");
 static UNRANKED_MEMREF: TypeRow = row("builtin.unranked_memref", "A buffer of unknown rank");
 /// As in MLIR, each format has a type id of its own. They are in the order of `TOSA.floats`.
-static FLOATS: LazyLock<Vec<TypeRow>> = LazyLock::new(|| {
-    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
-        TOSA.floats.iter().map(|float| format!("{NAMESPACE}.{}", float.name)).collect()
-    });
-    NAMES.iter().map(|name| row(name, "A floating-point number")).collect()
-});
+static FLOATS: [TypeRow; TOSA.floats.len()] = [row("builtin.float", "A floating-point number"); _];
 
 /// The builtin types that have a shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,7 +109,7 @@ impl Context {
     /// # Errors
     /// If there is none.
     pub fn float(&self, name: &str) -> Result<Type, TypeError> {
-        let found = TOSA.floats.iter().zip(&*FLOATS).find(|(float, _)| float.name == name);
+        let found = TOSA.floats.iter().zip(&FLOATS).find(|(float, _)| float.name == name);
         let (float, row) = found.ok_or_else(|| {
             let message = format_args!("`{}` is not a floating-point type", name.escape_debug());
             TypeError::new(TypeErrorKind::Unknown, message)

@@ -163,8 +163,14 @@ impl Context {
 
     /// It stays where it is for as long as any clone of the context lives.
     #[doc(hidden)]
-    pub fn data(&self) -> &ContextData {
-        &self.0
+    pub fn as_ptr(&self) -> *const ContextData {
+        Arc::as_ptr(&self.0)
+    }
+
+    /// As [`Arc::into_raw`].
+    #[doc(hidden)]
+    pub fn into_raw(self) -> *const ContextData {
+        Arc::into_raw(self.0)
     }
 
     /// The one type that is printed as `text`.

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod attributes;
+pub(crate) mod context;
 mod cursor;
 mod dense;
 mod dictionary;
