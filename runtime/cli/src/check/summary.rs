@@ -65,10 +65,11 @@ pub(super) fn write_inference(
     write_reservations(out, report)
 }
 
-/// The operators that need a part, in the order of the model, and where the first of them is.
+/// The operators that need a part, in the order of the model but constants last, and where the
+/// first of them is.
 fn forced_by(checked: &Checked<'_>, operators: &[Forcing], all: bool) -> String {
     let mut operators: Vec<&Forcing> = operators.iter().collect();
-    operators.sort_by_key(|forcing| forcing.first);
+    operators.sort_by_key(|forcing| (checked.is_constant(forcing.first), forcing.first));
     let named = operators.iter().enumerate().map(|(index, forcing)| {
         let place = (all || index == 0)
             .then(|| checked.locator.operator(checked.model, forcing.first).brief());

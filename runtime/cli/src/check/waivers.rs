@@ -16,7 +16,8 @@ pub(super) fn warn_of_unknown(patterns: &[String], targets: &Targets) {
         if can_match(pattern, known.clone()) {
             continue;
         }
-        let help: String = match nearest(pattern, known.clone()) {
+        let help: String = match nearest(pattern, known.clone()).filter(|_| !pattern.contains('*'))
+        {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "`opfit explain` lists them; a whole dialect is written `arith.*`".into(),
         };

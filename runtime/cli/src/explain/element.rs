@@ -4,7 +4,7 @@ use opfit::{TOSA, TypeInfo};
 use opfit_schema::tosa::{Element, ElementClass, ElementId, Op};
 
 use super::page::Page;
-use super::{Query, words};
+use super::{Query, type_rows, words};
 use crate::outcome::Failure;
 
 pub(super) fn pages(query: &Query<'_>) -> Result<Vec<Page>, Failure> {
@@ -40,8 +40,8 @@ fn page(id: ElementId) -> Page {
         page.text(format!("If a converter left it behind, {}.", element.stray));
     }
     let first_version = |op: &Op| {
-        let rows = op.types.iter().filter(|row| row.sets.iter().any(|set| set.contains(id)));
-        rows.map(|row| usize::from(row.since)).min()
+        let rows = type_rows::of(op).filter(|row| row.sets.iter().any(|set| set.contains(id)));
+        rows.map(|row| usize::from(row.since().max(type_rows::first_version(element.needs)))).min()
     };
     for (index, version) in TOSA.versions.iter().enumerate() {
         let ops = words::tosa_operators().filter(|op| first_version(op) == Some(index));

@@ -7,6 +7,7 @@ mod index;
 mod operator;
 mod page;
 pub(crate) mod reference;
+mod type_rows;
 mod words;
 
 use std::io::Write;

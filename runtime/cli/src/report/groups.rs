@@ -6,8 +6,6 @@ use std::io::{self, Write};
 
 use opfit::Diagnostic;
 use opfit::check::{Group, Origin};
-use opfit::graph::OpId;
-use opfit::ops::Trait;
 
 use super::{Checked, Finding, Place, Snippets};
 use crate::terminal::{counted, listed, verb_ending};
@@ -44,11 +42,10 @@ impl Checked<'_> {
         Ok(())
     }
 
-    /// The finding that stands for a group. A constant only feeds the layer that people would
-    /// look for, so it is the last choice.
+    /// The finding that stands for a group.
     fn example<'r>(&self, group: &Group<'r>) -> &'r Diagnostic {
-        let is_constant = |op: OpId| self.model.graph().name(op).has_trait(Trait::Constant);
-        let telling = group.diagnostics.iter().find(|one| !one.op().is_some_and(is_constant));
+        let telling =
+            group.diagnostics.iter().find(|one| !one.op().is_some_and(|op| self.is_constant(op)));
         telling.unwrap_or(&group.diagnostics[0])
     }
 

@@ -8,6 +8,8 @@ mod place;
 pub(crate) mod sarif;
 mod snippet;
 
+use opfit::graph::OpId;
+use opfit::ops::Trait;
 use opfit::{Diagnostic, Report};
 use opfit_formats::Model;
 
@@ -41,6 +43,11 @@ impl<'a> Checked<'a> {
     pub(crate) fn findings(&self) -> impl Iterator<Item = Finding<'a>> {
         let diagnostics = self.report.diagnostics().iter();
         diagnostics.filter(|one| self.is_relevant(one)).map(|one| self.finding(one))
+    }
+
+    /// A constant only feeds the layer that people would look for, so it makes a poor example.
+    pub(crate) fn is_constant(&self, op: OpId) -> bool {
+        self.model.graph().name(op).has_trait(Trait::Constant)
     }
 
     /// Inference has no target with which a header could disagree.

@@ -1,0 +1,73 @@
+//! `opfit convert`, and the files that it writes.
+
+use insta::assert_snapshot;
+
+use crate::*;
+
+/// LLVM 21 has no `tosa.dim`.
+const TOO_NEW: &str = "func.func @f(%a: tensor<2xi8>) {
+  %0 = tosa.dim %a {axis = 0 : i32} : (tensor<2xi8>) -> !tosa.shape<1>
+  return
+}
+";
+
+#[test]
+fn each_release_gives_a_model_with_the_same_verdict() {
+    for release in ["llvm21", "llvm22", "LLVM24", "generic"] {
+        let text = opfit(&["convert", "--to", release, KWS]).stdout(0);
+        assert!(piped(&["check", INT, "-"], text).stdout(0).contains("33 operators"));
+    }
+}
+
+#[test]
+fn the_output_may_be_the_input() {
+    // Large enough to be mapped.
+    let model = read(KWS) + &"// padding\n".repeat(30_000);
+    let folder = folder(&[("m.mlir", &model)]);
+    assert_eq!(
+        opfit_in(&folder, &["convert", "--to=generic", "m.mlir", "-o", "m.mlir"]).stdout(0),
+        ""
+    );
+    assert_eq!(read(folder.path().join("m.mlir")), opfit(&["convert", "--to=generic", KWS]).out);
+}
+
+#[test]
+fn a_failure_leaves_the_folder_as_it_was() {
+    let folder = folder(&[("m.mlir", TOO_NEW)]);
+    assert_snapshot!(
+        opfit_in(&folder, &["convert", "--to=llvm21", "m.mlir", "-o", "m.mlir"]).refusal()
+    );
+    opfit_in(&folder, &["convert", "--to=llvm21", "m.mlir", "-o", "new.mlir"]).refusal();
+    let err =
+        opfit_in(&folder, &["convert", "--to=generic", "m.mlir", "-o", "no/new.mlir"]).refusal();
+    assert!(err.starts_with("error: cannot write `no/new.mlir`: "), "{err}");
+    assert_eq!(read(folder.path().join("m.mlir")), TOO_NEW);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_output_keeps_its_link_and_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = folder(&[("m.mlir", &read(KWS)), ("real", "old")]);
+    let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("real", &link).unwrap();
+    opfit_in(&folder, &["convert", "--to=generic", "m.mlir", "-o", "link"]).stdout(0);
+    assert!(link.is_symlink() && read(&real).contains("\"tosa.conv2d\""));
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn canonicalize_is_only_for_those_who_ask() {
+    let model = "func.func @f(%a: tensor<2x3xi8>) -> tensor<2x3xi8> {
+      %0 = tosa.transpose %a {perms = array<i32: 0, 1>} : (tensor<2x3xi8>) -> tensor<2x3xi8>
+      return %0 : tensor<2x3xi8>
+    }";
+    assert!(piped(&["convert", "--to=llvm22", "-"], model).stdout(0).contains("tosa.transpose"));
+    assert!(
+        !piped(&["convert", "--to=llvm22", "--canonicalize", "-"], model)
+            .stdout(0)
+            .contains("tosa.transpose")
+    );
+}

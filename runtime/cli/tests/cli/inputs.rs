@@ -1,0 +1,132 @@
+//! Folders, pipes, odd names, and output that cannot be written.
+
+use insta::assert_snapshot;
+
+use crate::*;
+
+#[test]
+fn a_folder_is_reported_in_order_with_the_highest_status() {
+    let (fits, fails) = (read(KWS), read(DYNAMIC));
+    let names: Vec<String> = (0..60).map(|n| format!("d{}/m{n:02}.mlir", n / 25)).collect();
+    let mut files: Vec<(&str, &str)> = names
+        .iter()
+        .enumerate()
+        .map(|(n, name)| (name.as_str(), if n % 7 == 0 { &*fits } else { &*fails }))
+        .collect();
+    files.extend([("notes.txt", "no model"), (".cache/old.mlir", "broken"), ("z.MLIR", "broken")]);
+    let folder = folder(&files);
+
+    let run = opfit_in(&folder, &["check", "--format=json", "."]);
+    let reported: Vec<String> = run
+        .json()
+        .iter()
+        .map(|line| line["file"].as_str().unwrap()[2..].replace('\\', "/"))
+        .collect();
+    assert_eq!(reported, [&names[..], &["z.MLIR".into()]].concat());
+    assert_eq!(run.code, 2);
+    let out = opfit_in(&folder, &["check", "."]).out;
+    assert!(out.ends_with("9 of 61 models fit, 51 do not, 1 could not be read\n"), "{out}");
+}
+
+#[test]
+fn a_folder_without_a_model_is_an_error() {
+    assert_snapshot!(opfit_in(&folder(&[("out/notes.txt", "")]), &["check", "out"]).refusal());
+}
+
+#[test]
+fn an_empty_input_is_an_error() {
+    assert!(piped(&["check", "-"], "").refusal().starts_with("error["));
+}
+
+#[test]
+fn unreadable_files_name_the_cause_and_the_place() {
+    let cut =
+        read(MIXED).replace("(tensor<4xi64>) -> tensor<4xi32>", "(tensor<4xi64>) -> tensor<4xi32");
+    let folder = folder(&[("cut.mlir", &cut), ("model.tflite", "\x1c\0\0\0TFL3\0\0\0\0")]);
+    let run = opfit_in(&folder, &["check", "cut.mlir", "model.tflite"]);
+    assert_eq!(run.code, 2);
+    assert_snapshot!(run.err);
+}
+
+#[test]
+fn standard_input_is_read_once() {
+    let run = piped(&["check", "-", "-"], read(KWS));
+    assert!(
+        run.code == 2 && run.out.starts_with("<stdin> fits") && run.err.contains("only once"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_keeps_the_status() {
+    for (args, code) in [
+        (&["check", INT, WIDE, KWS][..], 1),
+        (&["check", KWS], 0),
+        (&["convert", "--to=generic", KWS], 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        Run::of(command(args).stdout(writer), b"").stdout(code);
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::ffi::OsStr;
+    use std::fs::File;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::symlink;
+
+    use crate::*;
+
+    #[test]
+    fn a_full_disk_is_an_error() {
+        for args in [
+            &["check", KWS][..],
+            &["check", KWS, WIDE],
+            &["convert", "--to=generic", KWS],
+            &["completions", "bash"],
+            &["man"],
+        ] {
+            let run = Run::of(command(args).stdout(File::create("/dev/full").unwrap()), b"");
+            assert_eq!(run.refusal(), "error: cannot write the output: no space left on device\n");
+        }
+    }
+
+    #[test]
+    fn a_named_pipe_is_read_like_a_file() {
+        piped(&["check", "/dev/stdin"], read(KWS)).stdout(0);
+    }
+
+    #[test]
+    fn any_file_name_stays_text() {
+        let folder = folder(&[]);
+        std::fs::write(folder.path().join(OsStr::from_bytes(b"caf\xe9\x1b[2J.mlir")), read(KWS))
+            .unwrap();
+        let out = opfit_in(&folder, &["check", "--color=always", "."]).stdout(0);
+        assert!(out.starts_with("./caf\u{fffd}\\u{1b}[2J.mlir "), "{out}");
+        assert_eq!(
+            opfit_in(&folder, &["check", "--format=json", "."]).json()[0]["file"],
+            "./caf\u{fffd}\x1b[2J.mlir"
+        );
+        assert!(
+            opfit_in(&folder, &["check", "--format=sarif", "."])
+                .stdout(0)
+                .contains("\"caf%E9%1B%5B2J.mlir\"")
+        );
+    }
+
+    #[test]
+    fn links_are_followed_and_a_dangling_model_is_an_error() {
+        let folder = folder(&[("store/blob", &read(KWS))]);
+        symlink("store/blob", folder.path().join("a.mlir")).unwrap();
+        symlink("..", folder.path().join("store/loop")).unwrap();
+        symlink("gone", folder.path().join("notes")).unwrap();
+        assert_eq!(
+            opfit_in(&folder, &["check", "--format=json", "."]).stdout(0).lines().count(),
+            1
+        );
+        symlink("gone", folder.path().join("b.mlir")).unwrap();
+        assert_eq!(opfit_in(&folder, &["check", "."]).code, 2);
+    }
+}

@@ -1,0 +1,73 @@
+//! `--target`, `--tables`, `opfit target` and `opfit kinds`.
+
+use insta::assert_snapshot;
+
+use crate::*;
+
+#[test]
+fn a_vendors_options_can_be_overridden_and_its_codes_waived() {
+    opfit(&["check", "--target", NPU, KWS]).stdout(0);
+    let small = ["check", "--tables", NPU, "--target", "tiny-npu -buffer=150", KWS];
+    assert_snapshot!(opfit(&small).stdout(1));
+    opfit(&[&small[..], &["--allow=npu-buffer"]].concat()).stdout(0);
+}
+
+#[test]
+fn one_vendor_file_may_be_named_twice() {
+    opfit(&["check", "--tables", NPU, "--target", NPU, KWS]).stdout(0);
+}
+
+#[test]
+fn tables_without_a_target_get_a_warning() {
+    assert!(opfit(&["check", "--tables", NPU, KWS]).err.contains("add `--target tiny-npu`"));
+}
+
+#[test]
+fn a_mistake_in_a_vendor_file_has_its_place() {
+    let folder = folder(&[("npu.toml", &read(NPU).replace("'OC * KH", "'OC * KHH"))]);
+    assert_snapshot!(opfit_in(&folder, &["target", "npu.toml"]).refusal());
+}
+
+#[test]
+fn target_files_as_editors_save_them_give_the_same_target() {
+    let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let json = saved("{\n  \"profiles\": [\"pro_int\"],\n  \"kind\": \"tosa\"\n}\n");
+    let folder = folder(&[("NPU.TOML", &saved(&read(NPU))), ("int.json", &json)]);
+    assert_eq!(opfit_in(&folder, &["target", "NPU.TOML"]).stdout(0), opfit(&["target", NPU]).out);
+    assert_eq!(
+        opfit_in(&folder, &["target", "int.json"]).stdout(0),
+        opfit(&["target", "TOSA-1.0+INT+8k"]).out
+    );
+}
+
+#[test]
+fn check_takes_only_a_tosa_target() {
+    let err = opfit(&["check", "--target=cuda", KWS]).refusal();
+    assert!(err.starts_with("error: a `cuda` target is not a TOSA target\n"), "{err}");
+}
+
+#[test]
+fn a_target_for_people_and_as_json() {
+    let input = "cuda -arch=sm_80 -host='llvm -mcpu=skylake'";
+    assert_snapshot!(opfit(&["target", input]).stdout(0));
+    assert_eq!(opfit(&["target", "--format=json", input]).json()[0]["host"]["mcpu"], "skylake");
+}
+
+#[test]
+fn a_targets_warnings_go_to_standard_error() {
+    let run = opfit(&["target", "--format=json", "llvm -mtriple=aarch64-linux-gnu -mcpu=future"]);
+    assert!(run.code == 0 && run.err.starts_with("warning: ") && run.json().len() == 1, "{run:?}");
+}
+
+#[test]
+fn kinds_include_those_of_vendors() {
+    let kinds = &opfit(&["kinds", "--format=json", "--tables", NPU]).json()[0];
+    assert_eq!(kinds["tiny-npu"]["buffer"], "int");
+    assert_eq!(kinds["llvm"]["mattr"], "Array<str>");
+    assert!(
+        opfit(&["kinds", "--tables", NPU, "tiny-npu"])
+            .stdout(0)
+            .contains("buffer  int  = 4096  Weights")
+    );
+    assert!(opfit(&["kinds", "vulcan"]).refusal().contains("did you mean `vulkan`?"));
+}
