@@ -27,6 +27,7 @@ use crate::target::TargetEnv;
 pub struct Checker {
     target: TargetEnv,
     given: bool,
+    inferring: bool,
     scratch: Scratch,
     ledger: Ledger,
 }
@@ -45,6 +46,7 @@ impl Checker {
             ledger: Ledger::new(target.clone(), Waivers::default()),
             target,
             given: true,
+            inferring: false,
             scratch: Scratch::default(),
         }
     }
@@ -52,11 +54,12 @@ impl Checker {
     /// Checks against the target that has everything. What it reports fits no target, and
     /// [`Report::smallest_targets`] tells what the model needs.
     pub fn for_inference() -> Self {
-        Self::new(TargetEnv::from_capabilities(greatest()))
+        Self { inferring: true, ..Self::new(TargetEnv::from_capabilities(greatest())) }
     }
 
     /// Waives a diagnostic code, an operator, or a pattern of either in which `*` stands for any
-    /// run of characters: `dynamic-shape`, `tosa.custom`, `arith.*`.
+    /// run of characters: `dynamic-shape`, `tosa.custom`, `arith.*`. An element type, such as
+    /// `i64`, waives the faults in the types of operators that have it.
     pub fn allow(&mut self, pattern: &str) -> &mut Self {
         self.ledger.waivers.0.push((pattern.trim().into(), 0));
         self
@@ -80,8 +83,9 @@ impl Checker {
             ),
         };
         let version = target.spec_version();
-        if let Some((major, minor)) =
-            graph.written_for().filter(|&header| header != (version.major(), version.minor()))
+        if let Some((major, minor)) = graph
+            .written_for()
+            .filter(|&header| !self.inferring && header != (version.major(), version.minor()))
         {
             let message: String =
                 format!("the file's header says TOSA {major}.{minor}, and the target is {version}");

@@ -7,12 +7,12 @@ use core::fmt::{self, Write};
 
 use opfit_schema::eval::{Data, Evaluator, Place, Subject, Value};
 use opfit_schema::tosa::{
-    Capabilities, Constness, ElementId, Feature, Piece, Pool, Run, Show, Tensor,
+    Capabilities, Constness, ElementId, Feature, Operand, Piece, Pool, Run, Show, Tensor,
 };
 use opfit_tables::TOSA;
 
 use super::Port;
-use super::subject::Bound;
+use super::subject::{Bound, Slot};
 
 /// Entries of a list that a message shows.
 const SHOWN: usize = 16;
@@ -173,7 +173,18 @@ fn types(evaluator: &mut Evaluator<'_, Bound<'_>>, tensor: Tensor) -> String {
 /// The element types of an operator's data, without its constant parameters: `(i16, i8) -> i48`.
 pub(super) fn element_types(bound: &Bound<'_>) -> String {
     let of = |port: Port| {
-        let data = bound.values(port).filter(|value| value.row.constness == Constness::Free);
+        // A convolution's bias only repeats the type of its result.
+        let is_bias = |value: &Slot<'_>| {
+            let has_its_type =
+                |rows: &[Operand]| rows.iter().any(|row| row.element == value.row.element);
+            port == Port::Operands
+                && value.declaration >= 2
+                && !has_its_type(&bound.row.operands[..2])
+                && has_its_type(bound.row.results)
+        };
+        let data = bound
+            .values(port)
+            .filter(|value| value.row.constness == Constness::Free && !is_bias(value));
         let names: Vec<String> = data
             .filter_map(|value| Some(value.ty.element()?.to_string()))
             .take(SHOWN + 1)

@@ -11,8 +11,9 @@ use super::inspect::Inspection;
 use super::ledger::{Ledger, Words};
 use super::message::{Lack, and_list};
 use super::origin::Cause;
+use super::subject::Bound;
 use super::{ElementType, Port};
-use crate::compliance::{Signature, TypeInfo};
+use crate::compliance::{Signature, TypeInfo, TypeKind};
 use crate::graph::Signedness;
 
 /// The code and the words for an element type that TOSA lacks.
@@ -58,7 +59,7 @@ impl Inspection<'_> {
         code: &'static str,
         words: impl FnOnce(&mut Self) -> Words,
     ) {
-        if !core::mem::replace(&mut self.types_faulted, true) {
+        if !core::mem::replace(&mut self.types_faulted, true) && !self.is_waived_by_type(true) {
             self.require(code, &[], words);
         }
     }
@@ -79,6 +80,9 @@ impl Inspection<'_> {
         if ways.is_empty() {
             return self.unsupported_types(signature);
         }
+        if self.is_waived_by_type(!self.ledger.meets(&ways)) {
+            return;
+        }
         // The code depends on what the target lacks, so it matters only where the target lacks something.
         let lack: Option<Lack> = if self.ledger.meets(&ways) {
             None
@@ -88,6 +92,24 @@ impl Inspection<'_> {
         self.require(lack.map_or("", Lack::code), &ways, |this| {
             this.lacking(signature, lack.unwrap_or(Lack(Capabilities::default())))
         });
+    }
+
+    /// Whether a waiver names one of the operator's element types. It counts if the operator `fails`.
+    #[inline]
+    fn is_waived_by_type(&mut self, fails: bool) -> bool {
+        let bound: Bound<'_> = self.bound();
+        let mut waivers = self.ledger.waivers.0.iter_mut();
+        let named = |pattern: &str| {
+            let wanted: ElementType<'_> = ElementType::named(pattern);
+            bound
+                .values(Port::Operands)
+                .chain(bound.values(Port::Results))
+                .any(|value| value.ty.element() == Some(wanted))
+        };
+        waivers
+            .find(|(pattern, _)| named(pattern))
+            .map(|(_, count)| *count += usize::from(fails))
+            .is_some()
     }
 
     #[cold]
@@ -125,7 +147,13 @@ impl Inspection<'_> {
         };
         let changes = nearest.types().filter(|new| !signature.types().any(|old| old == *new));
         let changes: Vec<String> = changes.map(|(name, ty)| format!("{name} to {ty}")).collect();
-        if changes.is_empty() { String::new() } else { format!("change {}", and_list(&changes)) }
+        let has_floats =
+            |types: &Signature| types.types().any(|(_, ty)| ty.kind() == TypeKind::Float);
+        match changes[..] {
+            [] => String::new(),
+            _ if has_floats(&signature) && !has_floats(&nearest) => "quantize the model".into(),
+            _ => format!("change {}", and_list(&changes)),
+        }
     }
 
     /// Puts a finding down to a type that converters leave behind, if the target cannot hold it.

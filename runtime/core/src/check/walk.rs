@@ -61,6 +61,8 @@ pub(super) struct Walk<'w, 'g> {
     /// The scope of each operator that has been passed; 0 for the others.
     scopes: Vec<u32>,
     last_scope: u32,
+    /// The scope of a value that the walk has not met, if it is known.
+    outside: Option<u32>,
     defects: HashMap<OpId, Vec<&'g Defect>>,
     capturing: hashbrown::HashSet<OpId>,
 }
@@ -86,6 +88,7 @@ impl<'w, 'g> Walk<'w, 'g> {
             operators: 0,
             scopes: alloc::vec![0; graph.ops.len()],
             last_scope: 1,
+            outside: None,
             defects: HashMap::new(),
             capturing: hashbrown::HashSet::new(),
         }
@@ -161,6 +164,9 @@ impl<'w, 'g> Walk<'w, 'g> {
 
     /// Checks only the regions of `op`.
     pub(super) fn run_inside(&mut self, op: OpId, ledger: &mut Ledger) {
+        // Whatever the walk does not pass lies outside.
+        self.scopes.fill(Around::TOP.scope);
+        self.outside = Some(Around::TOP.scope);
         if !self.graph.name(op).row().is_some_and(is_of_tosa) || self.check_graphs(op, ledger) {
             self.visit_inside(op, Around::TOP, true, ledger);
         }
@@ -235,10 +241,13 @@ impl<'w, 'g> Walk<'w, 'g> {
         for &operand in self.graph.operands(op) {
             let scope: u32 = match self.graph.producer(operand) {
                 Some(producer) => self.scopes[producer.index()],
-                None => self.arguments.get_mut(&operand).map_or(around.scope, |input| {
-                    input.used |= answers_for_inputs;
-                    input.scope
-                }),
+                None => self.arguments.get_mut(&operand).map_or(
+                    self.outside.unwrap_or(around.scope),
+                    |input| {
+                        input.used |= answers_for_inputs;
+                        input.scope
+                    },
+                ),
             };
             if scope != around.scope && (scope != 0 || around.ordered) {
                 worst = Some(worst.map_or(scope, |worst| worst.min(scope)));

@@ -1,0 +1,88 @@
+//! The checker on whole models: tracing, grouping, inference and vendors.
+
+mod vendor;
+
+use opfit::check::{Part, TargetSource};
+use opfit::{Checker, Report};
+
+fn check(mut checker: Checker, text: &str) -> Report {
+    checker.check(opfit_formats::read(text.as_bytes()).unwrap().graph())
+}
+
+fn on(target: &str) -> Checker {
+    Checker::new(target.parse().unwrap())
+}
+
+/// A function that takes the absolute value `count` times over.
+fn chain(ty: &str, count: usize) -> String {
+    let steps = (0..count)
+        .map(|n| format!("%v{} = tosa.abs %v{n} : (tensor<{ty}>) -> tensor<{ty}>\n", n + 1));
+    let steps: String = steps.collect();
+    format!(
+        "func.func @main(%v0: tensor<{ty}>) -> tensor<{ty}> {{\n{steps}return %v{count} : tensor<{ty}>\n}}"
+    )
+}
+
+#[test]
+fn a_dynamic_batch_is_one_group_that_points_at_the_input() {
+    let report = check(on("TOSA-1.0+INT+8k"), &chain("?x4xi32", 30));
+    let [group] = &report.groups()[..] else { panic!("{:?}", report.diagnostics()) };
+    assert_eq!((group.diagnostics.len(), report.failing_operators()), (30, 30));
+    let [origin] = group.origins[..] else { panic!() };
+    assert_eq!(origin.message(), "input 0 of `main` has a dynamic shape: tensor<?x4xi32>");
+    assert_eq!(report.smallest_targets()[0].target.spec_version().name(), "1.1.draft");
+}
+
+#[test]
+fn a_waiver_counts_in_inference_too() {
+    let mut checker = on("TOSA-1.0+INT+8k");
+    checker.allow("dynamic-shape");
+    let report = check(checker, &chain("?x4xi32", 3));
+    assert!(report.fits());
+    assert_eq!(report.waived().collect::<Vec<_>>(), [("dynamic-shape", 3)]);
+    assert_eq!(report.smallest_targets()[0].target.to_string(), "TOSA-1.0+INT+8k");
+    assert_eq!(report.undecided_rules(), 3);
+}
+
+#[test]
+fn an_extension_of_two_profiles_gives_two_smallest_targets() {
+    let smallest =
+        check(Checker::for_inference(), &chain("1x1x1x1x1x1x2xi64", 1)).smallest_targets();
+    let names: Vec<String> = smallest.iter().map(|one| one.target.to_string()).collect();
+    assert_eq!(names, ["TOSA-1.1+INT+int64", "TOSA-1.1+FP+int64"]);
+    assert!(matches!(
+        smallest[0].parts[..],
+        [
+            (Part::Version(_), _),
+            (Part::Profile(_), _),
+            (Part::Extension(_), _),
+            (Part::Level(_), _)
+        ]
+    ));
+    assert!(smallest[0].parts.iter().all(|(_, forcing)| forcing[0].operator == "tosa.abs"));
+}
+
+#[test]
+fn an_input_that_only_passes_through_is_checked() {
+    let report = check(Checker::default(), &chain("4xf64", 0));
+    assert_eq!(report.diagnostics()[0].code(), "illegal-type");
+    assert!(report.diagnostics()[0].origin().unwrap().argument().is_some());
+    assert!(check(Checker::default(), &chain("4xf32", 0)).fits());
+}
+
+#[test]
+fn each_module_has_its_own_target() {
+    let module = |profile: &str, body: &str| {
+        let fields = format!(
+            r#"specification_version = "1.0", level = "8k", profiles = [{profile}], extensions = []"#
+        );
+        format!(
+            "module attributes {{tosa.target_env = #tosa.target_env<{fields}>}} {{\n{body}\n}}\n"
+        )
+    };
+    let text = module("pro_fp", &(module("pro_int", &chain("4xf32", 1)) + &chain("4xf32", 2)));
+    let report = check(Checker::default(), &text);
+    assert_eq!((report.failing_operators(), report.operators()), (1, 3));
+    assert_eq!(report.target_source(), TargetSource::Module);
+    assert!(check(on("TOSA-1.0+FP"), &text).fits());
+}
