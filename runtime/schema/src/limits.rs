@@ -15,6 +15,8 @@ pub const MAX_RANK: usize = 1024;
 pub const MAX_RESULTS: usize = 65_536;
 /// Bytes that one type or attribute may grow to when its aliases or shared parts are written out.
 pub const MAX_EXPANSION_BYTES: usize = 16 << 20;
+/// Beyond that, the bytes that all the aliases of a text file may add for each of its own.
+pub const MAX_EXPANSION_FACTOR: usize = 16;
 /// Bytes of one table or target file.
 pub const MAX_TABLE_BYTES: usize = 4 << 20;
 /// Bytes of one rule.

@@ -65,6 +65,14 @@ impl Scalar {
 
     /// The bits of one MLIR literal; `None` if it is none of this type, or out of its range.
     pub fn parse(self, literal: &[u8]) -> Option<u64> {
+        // Most literals are small whole numbers.
+        if let (Self::Signed(_), 1..=18) = (self, literal.len())
+            && literal.iter().all(u8::is_ascii_digit)
+        {
+            let value: u64 =
+                literal.iter().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0'));
+            return (value <= u64::MAX >> (64 - self.bits())).then_some(value);
+        }
         let text: &str = str::from_utf8(literal).ok()?;
         let digits: &str = text.strip_prefix('-').unwrap_or(text);
         let magnitude: u64 = match (self, digits.strip_prefix("0x")) {

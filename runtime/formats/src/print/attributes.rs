@@ -123,16 +123,11 @@ impl<'p> Writer<'p> {
 
     fn print_text(&mut self, text: &[u8]) {
         self.check_text(text);
+        let Some(source) = self.model.undecoded.text() else { return self.bytes(text) };
         // A location is kept as it was written, with any comments and aliases in it.
-        match self
-            .model
-            .undecoded
-            .text()
-            .map(|kept| kept.aliases.write_out(self.graph.input(), text))
-        {
-            Some(Ok(text)) => self.bytes(&text),
-            Some(Err(error)) => self.refuse(error),
-            None => self.bytes(text),
+        match source.aliases.write_out(self.graph.input(), text, &mut self.budget) {
+            Ok(text) => self.bytes(&text),
+            Err(error) => self.refuse(error),
         }
     }
 

@@ -14,7 +14,7 @@ impl Writer<'_> {
     pub fn print_source(&mut self, range: Range<usize>) {
         let Some(source) = self.model.undecoded.text() else { return };
         let file: &[u8] = self.graph.input();
-        match source.aliases.write_out(file, &file[range]) {
+        match source.aliases.write_out(file, &file[range], &mut self.budget) {
             Ok(text) => self.bytes(&text),
             Err(error) => self.refuse(error),
         }

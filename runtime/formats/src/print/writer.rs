@@ -12,7 +12,7 @@ use super::operation::Label;
 use super::{PrintError, Syntax};
 use crate::Model;
 use crate::literal::push_string;
-use crate::text::{continues_word, starts_word};
+use crate::text::{Budget, continues_word, starts_word};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -36,6 +36,7 @@ pub(super) struct Writer<'p> {
     pub labels: Vec<u32>,
     /// The bytes of the input that have been read since progress was reported, and where.
     pub touched: Option<Range<usize>>,
+    pub budget: Budget,
     numbers: Vec<Option<u32>>,
     buffer: Vec<u8>,
     /// `None` in the rehearsal.
@@ -60,6 +61,7 @@ impl<'p> Writer<'p> {
             counters: Counters::default(),
             labels: Vec::new(),
             touched: None,
+            budget: Budget::for_file(model.graph().input().len()),
             numbers: Vec::new(),
             buffer: Vec::new(),
             out: out.map(|out| out as &mut dyn io::Write),

@@ -6,13 +6,10 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use opfit::graph::{AttrId, Attribute, TypeId};
 use opfit::ops::ParseError;
-use opfit_schema::limits::{MAX_ATTRIBUTE_DEPTH, MAX_EXPANSION_BYTES};
+use opfit_schema::limits::{MAX_ATTRIBUTE_DEPTH, MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
 
 use super::cursor::{Cursor, Parsed, error_at, past_limit, quote};
 use super::parser::{SHORT_BYTES, TextParser};
-
-/// Written-out aliases may add so many times the length of the file, beyond the limit on one.
-const GROWTH_FACTOR: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 enum Meaning {
@@ -35,16 +32,28 @@ struct Alias {
 #[derive(Debug, Default)]
 pub(crate) struct Aliases(HashMap<Box<[u8]>, Alias>);
 
-/// How far aliases have made the text grow.
+/// The measures of the alias that is being defined.
 #[derive(Default)]
 pub(super) struct Growth {
     pub in_alias: bool,
-    /// The deepest nesting in the alias that is being defined.
+    /// Its deepest nesting.
     pub depth: usize,
     /// The bytes that other aliases add to it.
     bytes: usize,
-    /// The bytes that aliases add to the whole file.
-    total: usize,
+}
+
+/// The bytes that aliases may still add to a file.
+pub(crate) struct Budget(usize);
+
+impl Budget {
+    pub fn for_file(len: usize) -> Self {
+        Self(len.saturating_mul(MAX_EXPANSION_FACTOR).saturating_add(MAX_EXPANSION_BYTES))
+    }
+
+    fn spend(&mut self, bytes: usize, offset: usize) -> Parsed<()> {
+        self.0 = self.0.checked_sub(bytes).ok_or_else(|| too_large(offset))?;
+        Ok(())
+    }
 }
 
 impl Aliases {
@@ -67,14 +76,19 @@ impl Aliases {
     }
 
     /// `text` on one line, with no comment, and no alias other than those of locations.
-    pub fn write_out<'t>(&self, file: &[u8], text: &'t [u8]) -> Parsed<Cow<'t, [u8]>> {
+    pub fn write_out<'t>(
+        &self,
+        file: &[u8],
+        text: &'t [u8],
+        budget: &mut Budget,
+    ) -> Parsed<Cow<'t, [u8]>> {
         let plain: bool = memchr::memchr3(b'\n', b'\r', b'/', text).is_none()
             && (self.0.is_empty() || memchr::memchr2(b'#', b'!', text).is_none());
         if plain {
             return Ok(Cow::Borrowed(text));
         }
         let mut out: Vec<u8> = Vec::new();
-        self.append(file, text, 0, text.len() + MAX_EXPANSION_BYTES, &mut out)?;
+        self.append(file, text, 0, budget, &mut out)?;
         Ok(if out == text { Cow::Borrowed(text) } else { Cow::Owned(out) })
     }
 
@@ -83,7 +97,7 @@ impl Aliases {
         file: &[u8],
         text: &[u8],
         depth: usize,
-        max_bytes: usize,
+        budget: &mut Budget,
         out: &mut Vec<u8>,
     ) -> Parsed<()> {
         let mut cursor: Cursor<'_> = Cursor::new(text);
@@ -106,11 +120,9 @@ impl Aliases {
                     return Err(past_limit(0, "the nesting of aliases", MAX_ATTRIBUTE_DEPTH));
                 }
                 Some(alias) => {
-                    self.append(file, &file[alias.text.clone()], depth + 1, max_bytes, out)?
+                    budget.spend(alias.text.len(), 0)?;
+                    self.append(file, &file[alias.text.clone()], depth + 1, budget, out)?;
                 }
-            }
-            if out.len() > max_bytes {
-                return Err(too_large(0));
             }
         }
         Ok(())
@@ -132,7 +144,7 @@ impl<'t> TextParser<'t, '_> {
         let name: &[u8] = self.cursor.since(at);
         self.cursor.expect(b'=')?;
         let start: usize = self.cursor.start();
-        self.growth = Growth { in_alias: true, depth: 0, bytes: 0, total: self.growth.total };
+        self.growth = Growth { in_alias: true, depth: 0, bytes: 0 };
         let meaning: Meaning = if is_type {
             Meaning::Type(self.parse_type()?)
         } else if self.skip_location()? {
@@ -163,6 +175,9 @@ impl<'t> TextParser<'t, '_> {
         let &Alias { meaning, depth, bytes, .. } =
             self.source.aliases.0.get(name).ok_or_else(|| undefined(start, name))?;
         self.growth.bytes = self.growth.bytes.saturating_add(bytes as usize);
+        if !self.growth.in_alias {
+            self.budget.spend((bytes as usize).saturating_sub(SHORT_BYTES), start)?;
+        }
         self.reach(depth as usize)?;
         Ok(meaning)
     }
@@ -186,16 +201,8 @@ impl<'t> TextParser<'t, '_> {
     /// The text since `start`, as [`Aliases::write_out`] gives it.
     pub fn written_out(&mut self, start: usize) -> Parsed<Cow<'t, [u8]>> {
         let (file, text) = (self.cursor.text, self.cursor.since(start));
-        let out: Cow<'_, [u8]> = self
-            .source
-            .aliases
-            .write_out(file, text)
-            .map_err(|error| ParseError::new(start, error.is_past_limit(), &error))?;
-        self.growth.total += out.len().saturating_sub(text.len());
-        if self.growth.total > MAX_EXPANSION_BYTES + file.len().saturating_mul(GROWTH_FACTOR) {
-            return Err(too_large(start));
-        }
-        Ok(out)
+        let out = self.source.aliases.write_out(file, text, &mut self.budget);
+        out.map_err(|error| ParseError::new(start, error.is_past_limit(), &error))
     }
 
     /// [`Self::written_out`], for a type.

@@ -151,7 +151,11 @@ impl<'t> Cursor<'t> {
 
     #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Parsed<()> {
-        if self.eat(byte) { Ok(()) } else { Err(self.expected_token(&[byte])) }
+        if self.byte() != byte && self.peek() != byte {
+            return Err(self.expected_token(&[byte]));
+        }
+        self.at += 1;
+        Ok(())
     }
 
     /// Whether `token` is next, and is not just the start of a longer word.
@@ -185,7 +189,12 @@ impl<'t> Cursor<'t> {
     /// After an item of a list: whether another follows, rather than `close`.
     #[inline(always)]
     pub fn more(&mut self, close: u8) -> Parsed<bool> {
-        if self.eat(b',') { Ok(true) } else { self.expect(close).map(|()| false) }
+        let next: u8 = self.peek();
+        if next != b',' && next != close {
+            return Err(self.expected_token(&[close]));
+        }
+        self.at += 1;
+        Ok(next == b',')
     }
 
     #[inline]

@@ -49,12 +49,19 @@ impl<'g> Layout<'g> {
     }
 }
 
+/// Data whose type is still to come.
+enum Data<'t> {
+    /// Where a string starts, and the digits after its `0x` if it has that.
+    String(usize, Option<&'t [u8]>),
+    Literals(Range<usize>),
+}
+
 #[cold]
 pub(super) fn wrong_size(offset: usize, len: usize) -> ParseError {
     error_at(offset, format_args!("{len} bytes of data do not match the size of their type"))
 }
 
-impl TextParser<'_, '_> {
+impl<'t> TextParser<'t, '_> {
     /// `<data> : type`, or LLVM 24's `<type : data>`.
     pub fn parse_dense(&mut self, start: usize) -> Parsed<Typed> {
         let open: usize = self.cursor.start();
@@ -67,7 +74,7 @@ impl TextParser<'_, '_> {
             leading = Some(self.parse_type()?);
             self.cursor.expect(b':')?;
         }
-        let data: Range<usize> = self.skip_data(open)?;
+        let data: Data<'t> = self.skip_data(open)?;
         let ty: TypeId = match leading {
             Some(ty) => ty,
             None => self.cursor.expect(b':').and_then(|()| self.parse_type())?,
@@ -80,13 +87,14 @@ impl TextParser<'_, '_> {
     }
 
     /// Moves past the `>` that closes the bracket at `open`, and gives the data before it.
-    fn skip_data(&mut self, open: usize) -> Parsed<Range<usize>> {
-        let cursor: &mut Cursor<'_> = &mut self.cursor;
+    fn skip_data(&mut self, open: usize) -> Parsed<Data<'t>> {
+        let cursor: &mut Cursor<'t> = &mut self.cursor;
         let start: usize = cursor.start();
         if cursor.byte() == b'"' {
-            cursor.string()?;
-            let end: usize = cursor.at;
-            return cursor.expect(b'>').map(|()| start..end);
+            // Look now: the string's first page may be released before its end is found.
+            let is_hex: bool = cursor.rest().starts_with(b"\"0x");
+            let digits: Option<&[u8]> = cursor.string()?.get("0x".len()..).filter(|_| is_hex);
+            return cursor.expect(b'>').map(|()| Data::String(start, digits));
         }
         loop {
             let stretch: &[u8] = &cursor.rest()[..cursor.rest().len().min(STRETCH_BYTES)];
@@ -100,39 +108,38 @@ impl TextParser<'_, '_> {
                 _ => cursor.report(),
             }
         }
-        Ok(start..cursor.at - 1)
+        Ok(Data::Literals(start..cursor.at - 1))
     }
 
-    /// How to keep the text at `range`; `None` if it holds something other than plain numbers.
-    fn check_data(&mut self, ty: TypeId, range: Range<usize>) -> Parsed<Option<(Encoding, Blob)>> {
-        let text: &[u8] = &self.cursor.text[range.clone()];
-        if matches!(self.graph.ty(ty), Type::Tensor { shape: None, .. }) {
-            return Err(error_at(range.start, "constant data needs a type with a static shape"));
+    /// How to keep `data`; `None` if it holds something other than plain numbers.
+    fn check_data(&mut self, ty: TypeId, data: Data<'_>) -> Parsed<Option<(Encoding, Blob)>> {
+        let (Data::String(start, _) | Data::Literals(Range { start, .. })) = data;
+        if let Type::Tensor { shape, .. } = self.graph.ty(ty)
+            && shape.as_ref().is_none_or(|shape| shape.contains(&Type::DYNAMIC))
+        {
+            return Err(error_at(start, "constant data needs a type with a static shape"));
         }
         let Some(layout) = Layout::of(self.graph, ty) else { return Ok(None) };
-        if layout.shape.contains(&Type::DYNAMIC) {
-            return Err(error_at(range.start, "constant data needs a type with a static shape"));
-        }
-        if let [b'"', string @ .., b'"'] = text {
-            let digits: Option<&[u8]> = string.strip_prefix(b"0x");
-            let digits: Option<&[u8]> = digits.filter(|digits| digits.len().is_multiple_of(2));
-            let len: usize = digits.map_or(0, |digits| digits.len() / 2);
-            // LLVM 24 gives a boolean a byte, and older releases a bit. The length tells which,
-            // except for one byte: that is a splat only in a file that shows LLVM 24's syntax.
-            let packed: bool = layout.scalar.bits() == 1
-                && layout.takes_packed(len)
-                && (len > 1 || !self.source.has_clauses);
-            return match digits {
-                Some(digits) if packed || layout.takes_bytes(len) => {
-                    self.keep_hex(digits, packed, range.start).map(Some)
+        let range: Range<usize> = match data {
+            Data::Literals(range) => range,
+            Data::String(_, Some(digits)) if digits.len().is_multiple_of(2) => {
+                let len: usize = digits.len() / 2;
+                // LLVM 24 gives a boolean a byte, and older releases a bit. The length tells which,
+                // except for one byte: that is a splat only in a file that shows LLVM 24's syntax.
+                let packed: bool = layout.scalar.bits() == 1
+                    && layout.takes_packed(len)
+                    && (len > 1 || !self.source.has_clauses);
+                if !packed && !layout.takes_bytes(len) {
+                    return Err(wrong_size(start, len));
                 }
-                Some(_) => Err(wrong_size(range.start, len)),
-                None if layout.builtin => Err(not_hex(range.start)),
-                None => Ok(None),
-            };
-        }
+                return self.keep_hex(digits, packed, start).map(Some);
+            }
+            Data::String(..) if layout.builtin => return Err(not_hex(start)),
+            Data::String(..) => return Ok(None),
+        };
+        let text: &[u8] = &self.cursor.text[range];
         let mut bytes: SmallVec<[u8; 64]> = SmallVec::new();
-        let mut cursor: Cursor<'_> = self.cursor.back_at(range.start);
+        let mut cursor: Cursor<'_> = self.cursor.back_at(start);
         // The strings that stand for elements of a dialect's type are no literals to decode later.
         let strings: bool = !layout.builtin && text.iter().take(SHORT_BYTES).any(|&b| b == b'"');
         walk_literals(&mut cursor, &layout, |bits| {

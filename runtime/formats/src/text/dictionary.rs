@@ -78,12 +78,15 @@ impl TextParser<'_, '_> {
         while more {
             let at: usize = self.cursor.start();
             let name = self.cursor.name("the name of an attribute")?;
-            let name: &str = str::from_utf8(&name)
-                .ok()
-                .filter(|name| !name.is_empty())
+            let is_named = |own: &&tosa::Attribute| {
+                own.name.as_bytes() == &*name || own.llvm21_name.as_bytes() == &*name
+            };
+            let declared: Option<&tosa::Attribute> =
+                row.and_then(|row| row.attributes.iter().find(is_named));
+            let name: &str = (declared.map(|declared| declared.name))
+                .or_else(|| str::from_utf8(&name).ok().filter(|name| !name.is_empty()))
                 .ok_or_else(|| error_at(at, "this name is empty, or is not UTF-8"))?;
-            let declared: Option<&tosa::Attribute> = row.and_then(|row| row.attribute(name));
-            let key: KeyId = self.graph.intern_key(declared.map_or(name, |known| known.name));
+            let key: KeyId = self.graph.intern_key(name);
             let value: AttrId = match declared.map(|declared| &declared.kind) {
                 _ if !self.cursor.eat(b'=') => self.graph.add_attribute(Attribute::Unit),
                 Some(AttributeKind::Enum(cases)) => self.parse_case(cases)?,

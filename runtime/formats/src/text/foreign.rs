@@ -264,7 +264,7 @@ impl TextParser<'_, '_> {
     }
 
     fn is_known(&self, word: &[u8]) -> bool {
-        let registered = |name: &str| self.registry.intern(name).is_registered();
+        let registered = |name: &str| self.registry.get(name).is_some();
         with_default_dialect(word).is_some() || str::from_utf8(word).is_ok_and(registered)
     }
 

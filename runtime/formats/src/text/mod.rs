@@ -22,6 +22,7 @@ use opfit::ops::{OperationRegistry, ParseError};
 use crate::model::Undecoded;
 use crate::{Format, Model, ReadError, ReadErrorKind, Reader};
 use aliases::Aliases;
+pub(crate) use aliases::Budget;
 use cursor::{Cursor, Parsed};
 pub(crate) use cursor::{STRETCH_BYTES, continues_word, starts_word};
 use dictionary::RecentDictionaries;

@@ -110,26 +110,20 @@ impl TextParser<'_, '_> {
 
     /// `(operands)[successors] <properties> (regions) {attributes} : type`.
     fn parse_generic(&mut self, known: &Known, draft: &mut Draft) -> Parsed<()> {
-        self.parse_generic_head(known, draft)?;
-        let mut more: bool = self.cursor.eat(b'(');
-        while more {
-            draft.state.regions.push(self.parse_region(&[])?);
-            more = self.cursor.more(b')')?;
+        self.cursor.expect(b'(')?;
+        self.operands(&mut draft.state)?;
+        self.cursor.expect(b')')?;
+        if self.cursor.peek() != b':' {
+            self.parse_successors_and_properties(known, draft)?;
         }
-        if self.cursor.peek() == b'{' {
-            let entries: List<NamedAttribute> = self.parse_op_dictionary(known)?;
-            if let Some(properties) = draft.shared.replace(entries) {
-                draft.state.attributes.extend(self.graph.dictionary(properties));
-            }
+        if self.cursor.peek() != b':' {
+            self.parse_regions_and_attributes(known, draft)?;
         }
         self.cursor.expect(b':')?;
         self.signature(&mut draft.state)
     }
 
-    fn parse_generic_head(&mut self, known: &Known, draft: &mut Draft) -> Parsed<()> {
-        self.cursor.expect(b'(')?;
-        self.operands(&mut draft.state)?;
-        self.cursor.expect(b')')?;
+    fn parse_successors_and_properties(&mut self, known: &Known, draft: &mut Draft) -> Parsed<()> {
         let mut more: bool = self.cursor.eat(b'[');
         while more {
             draft.successors.push(self.parse_label(false)?);
@@ -146,6 +140,22 @@ impl TextParser<'_, '_> {
             draft.state.attributes.push(NamedAttribute { key, value });
         }
         self.cursor.expect(b'>')
+    }
+
+    #[inline(never)]
+    fn parse_regions_and_attributes(&mut self, known: &Known, draft: &mut Draft) -> Parsed<()> {
+        let mut more: bool = self.cursor.eat(b'(');
+        while more {
+            draft.state.regions.push(self.parse_region(&[])?);
+            more = self.cursor.more(b')')?;
+        }
+        if self.cursor.peek() == b'{' {
+            let entries: List<NamedAttribute> = self.parse_op_dictionary(known)?;
+            if let Some(properties) = draft.shared.replace(entries) {
+                draft.state.attributes.extend(self.graph.dictionary(properties));
+            }
+        }
+        Ok(())
     }
 
     fn finish_operation(

@@ -14,7 +14,7 @@ use opfit::ops::{
 use opfit_schema::limits::MAX_ATTRIBUTE_DEPTH;
 
 use super::Source;
-use super::aliases::Growth;
+use super::aliases::{Budget, Growth};
 use super::cursor::{Cursor, Parsed, error_at, past_limit, quote};
 use super::dictionary::RecentDictionaries;
 use super::resources::Resources;
@@ -53,6 +53,7 @@ pub(super) struct TextParser<'t, 'a> {
     /// Types and attributes that are open.
     pub depth: usize,
     pub growth: Growth,
+    pub budget: Budget,
 }
 
 impl<'t, 'a> TextParser<'t, 'a> {
@@ -78,6 +79,7 @@ impl<'t, 'a> TextParser<'t, 'a> {
             current: None,
             depth: 0,
             growth: Growth::default(),
+            budget: Budget::for_file(cursor.text.len()),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The names of values and of blocks, region by region.
 
-use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
+use hashbrown::{HashMap, HashSet};
 use opfit::graph::{BlockId, Type, TypeId, ValueId};
 use opfit::ops::{OperationName, ParseError, Trait, ValueName};
 
@@ -52,6 +52,8 @@ pub(super) struct Values {
     /// Uses that wait for a definition, each with its stand-in.
     awaited: HashMap<u64, Vec<(ValueName, ValueId)>>,
     stand_ins: HashMap<ValueId, ValueId>,
+    /// Pairs of types that have been compared already. An alias makes a long type cheap to repeat.
+    compared: HashSet<(TypeId, TypeId)>,
 }
 
 impl Values {
@@ -184,7 +186,9 @@ impl TextParser<'_, '_> {
         let defined: TypeId = self.graph.type_of(value);
         if self.is_unstated(defined) {
             self.graph.set_type(value, stated);
-        } else if !same_type(self.graph, defined, stated) {
+        } else if self.values.compared.insert((defined, stated))
+            && !same_type(self.graph, defined, stated)
+        {
             return Err(self.name_error(name.position, "is used with another type than it has"));
         }
         Ok(())

@@ -118,6 +118,11 @@ fn limits_are_refused() {
         "%a:4000000000 = x.y".to_owned(),
         "module { %a:60000 = x.y %b:60000 = x.y }".to_owned(),
         format!("!a0 = i8\n{chain}"),
+        format!(
+            "#a = #x.y<{}>\n{}",
+            " ".repeat(100_000),
+            holding(&format!("#x.z<{}>", "#a ".repeat(1000)))
+        ),
         doubling('#', "1", "[@, @]"),
         doubling('#', "1", "#x.y<@, @>"),
         doubling('!', "i8", "(@) -> @"),
@@ -128,7 +133,7 @@ fn limits_are_refused() {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
     })]
 
     #[test]

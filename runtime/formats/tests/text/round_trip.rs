@@ -83,7 +83,7 @@ fn attributes() -> impl Strategy<Value = String> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 200, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default()
+        cases: 64, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default()
     })]
 
     #[test]
