@@ -6,6 +6,8 @@ mod c;
 mod rust;
 mod spec;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use proc_macro2::TokenStream;
 

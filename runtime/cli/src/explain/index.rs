@@ -19,6 +19,7 @@ pub(super) fn sections(vendors: &[&'static Vendor]) -> Vec<(&'static str, Vec<&'
         ("Diagnostic codes", TOSA.codes.iter().map(|code| code.name).collect()),
         ("Vendors' codes", vendor_codes.map(|code| code.name).collect()),
         ("Element types", TOSA.elements.iter().map(|element| element.name).collect()),
+        ("AMDGPU types", super::dialect_type::names()),
         ("Profiles", features(true).collect()),
         (
             "Extensions",

@@ -2,6 +2,7 @@
 
 mod capability;
 mod code;
+mod dialect_type;
 mod element;
 mod index;
 mod operator;
@@ -25,7 +26,8 @@ use page::Page;
 type Topic = fn(&Query<'_>) -> Result<Vec<Page>, Failure>;
 
 /// A name gets the pages of every topic that knows it: `bf16` is a type and an extension.
-const TOPICS: &[Topic] = &[operator::pages, code::pages, element::pages, capability::pages];
+const TOPICS: &[Topic] =
+    &[operator::pages, code::pages, element::pages, capability::pages, dialect_type::pages];
 
 /// What was asked.
 struct Query<'a> {

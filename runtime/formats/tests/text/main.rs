@@ -1,5 +1,6 @@
 //! MLIR text: reading it, printing it, and the registry's hooks on what was read.
 
+mod context;
 mod damage;
 mod dialect;
 mod foreign;

@@ -1,0 +1,63 @@
+//! The page of a dialect's type, and whether the target's chip has it.
+
+use opfit::amdgpu::DIALECT;
+use opfit::context::{Context, Parameter, Type, TypeClass, TypeError, TypeErrorKind};
+
+use super::page::Page;
+use super::{Query, words};
+use crate::outcome::{Failure, Verdict};
+
+pub(super) fn names() -> Vec<&'static str> {
+    DIALECT.types().iter().map(|class| class.name()).collect()
+}
+
+pub(super) fn pages(query: &Query<'_>) -> Result<Vec<Page>, Failure> {
+    // A shell makes `!` awkward to type, so it may be left out.
+    let bare: &str = query.name.strip_prefix('!').unwrap_or(query.name);
+    let is_named = |class: &&TypeClass| {
+        let mnemonic: &str = &class.name()[class.dialect().len() + 1..];
+        bare.eq_ignore_ascii_case(class.name()) || bare.eq_ignore_ascii_case(mnemonic)
+    };
+    if let Some(&class) = DIALECT.types().iter().find(is_named) {
+        let verdict = query.target.map(|target| class.check_target(target));
+        return Ok(vec![page(class, None, verdict)?]);
+    }
+    let namespace: &str = bare.split(['.', '<']).next().unwrap_or_default();
+    if bare == query.name && namespace != DIALECT.namespace() {
+        return Ok(Vec::new());
+    }
+    let context: Context = Context::new();
+    context.load_dialect(&DIALECT).map_err(failure)?;
+    let ty: Type = opfit_formats::parse_type(&context, format!("!{bare}")).map_err(failure)?;
+    let verdict = query.target.map(|target| ty.check_target(target));
+    Ok(vec![page(ty.type_id(), Some(&ty), verdict)?])
+}
+
+fn failure(error: TypeError) -> Failure {
+    Failure::new(error.message(), error.help())
+}
+
+fn page(
+    class: TypeClass,
+    ty: Option<&Type>,
+    verdict: Option<Result<(), TypeError>>,
+) -> Result<Page, Failure> {
+    let mut page = Page::new(format!("type {}", ty.map_or(class.to_string(), Type::to_string)));
+    let given: &[Parameter] = ty.map_or(&[], Type::parameters);
+    let rows = class.parameters().enumerate().map(|(index, parameter)| {
+        let value: String = given.get(index).map(|value| format!(" = {value}")).unwrap_or_default();
+        let wanted: String = parameter.requirement().to_string();
+        vec![format!("{}{value}", parameter.name()), format!("{}: {wanted}", parameter.doc())]
+    });
+    page.text(format!("{}.", class.doc())).table("Parameters", rows);
+    match verdict {
+        None => page.names("Chips that have it", class.chips().into_iter().flatten().copied()),
+        Some(Ok(())) => page.text("The target has it."),
+        Some(Err(error)) if error.kind() == TypeErrorKind::NotOnChip => {
+            page.verdict = Verdict::Fail;
+            page.text(words::sentence(&error.to_string()))
+        }
+        Some(Err(error)) => return Err(failure(error)),
+    };
+    Ok(page)
+}
