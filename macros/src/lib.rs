@@ -69,6 +69,26 @@ pub fn dialect_op(input: TokenStream) -> TokenStream {
     derive::dialect_op(input.into(), &opfit(), &TOSA).into()
 }
 
+/// Makes a struct a type of a dialect, with a parameter for each named field.
+///
+/// A field is an `opfit::context::Type` or an integer. The struct gains `get(&context, fields…)`,
+/// which checks the parameters and gives the context's unique type, and an accessor for each field.
+/// It cannot be generic: its parameters are its fields.
+///
+/// | `#[opfit(…)]` | On | Meaning |
+/// |---|---|---|
+/// | `name = "acme.tile"` | struct | Its name, which it must have |
+/// | `target_kind = "rocm"` | struct | The only kind of target that has it |
+/// | `chips = ["gfx1250"]` | struct | The only values of `mcpu` that have it |
+/// | `memref_element` | struct | A `memref` may hold it |
+/// | `one_of = ["i8", "f16"]` | field | The types that it may be |
+/// | `bits = [8, 16]` | field | The widths that its integer or float type may have |
+/// | `range = [1, 64]` | field | The least and the greatest value of an integer |
+#[proc_macro_derive(DialectType, attributes(opfit))]
+pub fn dialect_type(input: TokenStream) -> TokenStream {
+    derive::dialect_type(input.into(), &opfit(), &TOSA).into()
+}
+
 /// Compiles in a vendor's file, as a `&'static Vendor`.
 ///
 /// The path starts from the source file's folder, as with `include_str!`. The crate is rebuilt when

@@ -13,9 +13,9 @@ use super::syntax::{local, optional};
 const KEYS: &Keys = &[
     ("name", Form::Text),
     ("traits", Form::Words),
-    ("operands", Form::Count),
-    ("results", Form::Count),
-    ("regions", Form::Count),
+    ("operands", Form::Number),
+    ("results", Form::Number),
+    ("regions", Form::Number),
     ("verify", Form::Path),
     ("verify_regions", Form::Path),
     ("fold", Form::Path),
@@ -28,24 +28,44 @@ const FIELD_KEYS: &Keys = &[("default", Form::MaybeExpr), ("required", Form::Fla
 /// Expands `#[derive(DialectOp)]`. `opfit` is the path of the `opfit` crate.
 pub fn dialect_op(input: TokenStream, opfit: &TokenStream, tables: &Tables) -> TokenStream {
     derive(input, opfit, KEYS, |item, faults| {
-        let name: LitStr = item.dialect_name(faults);
-        if tables.op(&name.value()).is_some() && !name.value().starts_with("tosa.") {
-            let message: String = format!("`{}` is one of opfit's own operators", name.value());
-            faults.add(&name, message, "use a dialect of your own");
-        }
+        let name: Option<LitStr> = item.required_name(faults);
+        name.iter().for_each(|name| check_name(name, tables, faults));
+        let name: String = name.as_ref().map(LitStr::value).unwrap_or_default();
         if let (Some(print), None) = (item.settings.key("print"), item.settings.key("parse")) {
             faults.add(print, "what `print` writes could not be read back", "set `parse` too");
         }
-        item.refuse_lifetimes(faults);
+        for lifetime in item.input.generics.lifetimes() {
+            let help: &str = "use fields that own their data";
+            faults.add(lifetime, "an operator in a registry cannot borrow", help);
+        }
         let traits: Vec<Ident> = traits(&item.settings, faults);
-        let fields: Vec<Field<'_>> =
-            item.struct_fields("DialectOp", FIELD_KEYS, faults).unwrap_or_default();
+        let fields: Vec<Field<'_>> = item
+            .of_struct("DialectOp", faults)
+            .map(|all| Field::all(all, FIELD_KEYS, faults))
+            .unwrap_or_default();
         fields.iter().for_each(|field| field.settings.exclude("required", &["default"], faults));
         let attributes: Vec<&Field<'_>> = exposed(&fields, faults);
         let defaults: Option<TokenStream> = defaults(item.input, &fields);
         let implementation: TokenStream = expand(item, &name, &traits, &attributes);
         quote!(#implementation #defaults)
     })
+}
+
+fn check_name(name: &LitStr, tables: &Tables, faults: &mut Faults) {
+    let text: String = name.value();
+    // MLIR's bare identifier, which is how the custom form names an operator.
+    let is_bare: bool = text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_$.".contains(c));
+    let message: String = if !is_bare || !text.contains('.') || text.ends_with('.') {
+        format!("`{text}` is not of the form `dialect.name`")
+    } else if text.starts_with("tosa.") {
+        "the dialect `tosa` cannot be extended".into()
+    } else if tables.op(&text).is_some() {
+        format!("`{text}` is one of opfit's own operators")
+    } else {
+        return;
+    };
+    faults.add(name, message, "name it in a dialect of your own, as in `acme.gelu`");
 }
 
 /// The variants of [`Trait`] that the user names as the tables do.
@@ -75,12 +95,7 @@ fn defaults(input: &syn::DeriveInput, fields: &[Field<'_>]) -> Option<TokenStrea
     })
 }
 
-fn expand(
-    mut item: Item<'_>,
-    name: &LitStr,
-    traits: &[Ident],
-    fields: &[&Field<'_>],
-) -> TokenStream {
+fn expand(mut item: Item<'_>, name: &str, traits: &[Ident], fields: &[&Field<'_>]) -> TokenStream {
     let opfit: TokenStream = item.opfit.clone();
     fields.iter().for_each(|field| item.require(field.ty, &quote!(#opfit::ops::PropertyValue)));
     if !item.input.generics.params.is_empty() {

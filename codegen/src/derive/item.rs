@@ -55,53 +55,23 @@ impl<'i> Item<'i> {
         Self { input, settings: Settings::default(), opfit: TokenStream::new(), generics }
     }
 
-    /// The setting `name`, which must be given, and be in a dialect of the user's.
-    pub(super) fn dialect_name(&self, faults: &mut Faults) -> LitStr {
-        let ident: &Ident = &self.input.ident;
-        let example: String = format!("acme.{}", words(&ident.unraw().to_string(), '_'));
-        let Some(name) = self.settings.get::<LitStr>("name") else {
-            if !self.settings.has_fault() {
-                let help: String =
-                    format!("add one with its dialect: `#[opfit(name = \"{example}\")]`");
-                faults.add(ident, format!("`{ident}` has no `name`"), help);
-            }
-            return LitStr::new("", ident.span());
-        };
-        let text: String = name.value();
-        // MLIR's bare identifier, which is how the text names an operator or a type.
-        let is_word = |word: &str| {
-            word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-                && word.chars().all(|c| c.is_ascii_alphanumeric() || "_$.".contains(c))
-        };
-        if !is_word(&text) || !text.contains('.') || text.ends_with('.') {
-            let message: String = format!("`{text}` is not of the form `dialect.name`");
-            faults.add(&name, message, format!("write a name such as `{example}`"));
-        } else if text.starts_with("tosa.") {
-            faults.add(&name, "the `tosa` dialect cannot be extended", "use a dialect of your own");
+    /// The setting `name`, which has no default because it holds a dialect.
+    pub(super) fn required_name(&self, faults: &mut Faults) -> Option<LitStr> {
+        let (ident, name): (&Ident, Option<LitStr>) =
+            (&self.input.ident, self.settings.get("name"));
+        if name.is_none() && !self.settings.has_fault() {
+            let own: String = words(&ident.unraw().to_string(), '_');
+            let help: String =
+                format!("add one with its dialect: `#[opfit(name = \"acme.{own}\")]`");
+            faults.add(ident, format!("`{ident}` has no `name`"), help);
         }
         name
     }
 
-    /// A registry keeps what it is given, and tells types apart by their `TypeId`.
-    pub(super) fn refuse_lifetimes(&self, faults: &mut Faults) {
-        for lifetime in self.input.generics.lifetimes() {
-            faults.add(
-                lifetime,
-                "what is registered cannot borrow",
-                "use fields that own their data",
-            );
-        }
-    }
-
     /// The fields of a struct; `None` for anything else.
-    pub(super) fn struct_fields(
-        &self,
-        derive: &str,
-        keys: &Keys,
-        faults: &mut Faults,
-    ) -> Option<Vec<Field<'i>>> {
+    pub(super) fn of_struct(&self, derive: &str, faults: &mut Faults) -> Option<&'i Fields> {
         let keyword: &dyn ToTokens = match &self.input.data {
-            Data::Struct(data) => return Some(Field::all(&data.fields, keys, faults)),
+            Data::Struct(data) => return Some(&data.fields),
             Data::Enum(data) => &data.enum_token,
             Data::Union(data) => &data.union_token,
         };

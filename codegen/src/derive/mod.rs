@@ -5,6 +5,7 @@
 //! has the trait all the same, so no other error follows from the first.
 
 mod dialect_op;
+mod dialect_type;
 mod faults;
 mod include;
 mod item;
@@ -16,6 +17,7 @@ mod tests;
 mod tosa_op;
 
 pub use dialect_op::dialect_op;
+pub use dialect_type::dialect_type;
 pub use include::include_tables;
 pub use target_options::target_options;
 pub use tosa_op::tosa_op;

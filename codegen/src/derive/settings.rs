@@ -15,7 +15,8 @@ pub(super) enum Form {
     Flag,
     Text,
     Texts,
-    Count,
+    Number,
+    Numbers,
     Path,
     Paths,
     Words,
@@ -58,7 +59,8 @@ impl Form {
             Self::Flag => "",
             Self::Text => " = \"text\"",
             Self::Texts => " = [\"text\", …]",
-            Self::Count => " = 1",
+            Self::Number => " = 1",
+            Self::Numbers => " = [1, …]",
             Self::Path => " = some::path",
             Self::Paths => " = [some::path, …]",
             Self::Words => " = [word, …]",
@@ -80,7 +82,8 @@ impl Form {
             Self::MaybeExpr => value::<Expr>(input),
             Self::Text => value::<LitStr>(input),
             Self::Texts => value::<List<LitStr>>(input),
-            Self::Count => value::<LitInt>(input),
+            Self::Number => value::<LitInt>(input),
+            Self::Numbers => value::<List<LitInt>>(input),
             Self::Path => value::<Path>(input),
             Self::Paths => value::<List<Path>>(input),
             Self::Words => value::<List<Ident>>(input),
@@ -121,7 +124,7 @@ impl Settings {
             Some(value) => self.given.push((key, value)),
             None => {
                 let help: String = format!("write `{name}{}`", form.example());
-                faults.add(key, format!("`{name}` is not of its form"), help);
+                faults.add(key, format!("`{name}` has the wrong kind of value"), help);
             }
         }
     }

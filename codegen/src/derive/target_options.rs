@@ -11,7 +11,7 @@ use super::item::{Field, Item, derive, exposed};
 use super::settings::{Form, Keys};
 use super::syntax::{local, summary, words};
 
-const KEYS: &Keys = &[("name", Form::Text), ("device_type", Form::Count), ("keys", Form::Texts)];
+const KEYS: &Keys = &[("name", Form::Text), ("device_type", Form::Number), ("keys", Form::Texts)];
 
 /// Expands `#[derive(TargetOptions)]`. `opfit` is the path of the `opfit` crate.
 pub fn target_options(input: TokenStream, opfit: &TokenStream, kinds: &KindTables) -> TokenStream {
@@ -20,8 +20,9 @@ pub fn target_options(input: TokenStream, opfit: &TokenStream, kinds: &KindTable
         let kind: LitStr =
             item.settings.name_or(&words(&ident.unraw().to_string(), '-'), ident.span());
         check_name(&kind, "a kind", faults);
-        let fields: Option<Vec<Field<'_>>> =
-            item.struct_fields("TargetOptions", &[("default", Form::MaybeExpr)], faults);
+        let fields: Option<Vec<Field<'_>>> = item
+            .of_struct("TargetOptions", faults)
+            .map(|all| Field::all(all, &[("default", Form::MaybeExpr)], faults));
         let options: Vec<&Field<'_>> = exposed(fields.as_deref().unwrap_or_default(), faults);
         for Field { name, .. } in &options {
             check_name(name, "an option", faults);
@@ -95,13 +96,13 @@ fn expand(
         #(const KEYS: ::core::option::Option<&'static [&'static str]> = ::core::option::Option::Some(#keys);)*
 
         fn options() -> #vec<#module::KindOption> {
-            #vec::from([#(#declared),*])
+            ::core::convert::From::from([#(#declared),*])
         }
         fn read(#target: &#module::Target) -> ::core::result::Result<Self, #module::TargetError> {
             #read
         }
         fn values(&self) -> #vec<(&'static str, ::core::option::Option<#module::OptionValue>)> {
-            #vec::from([#(#values),*])
+            ::core::convert::From::from([#(#values),*])
         }
     };
     item.implement(quote!(#module::TargetOptions), body)

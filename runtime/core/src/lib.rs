@@ -23,6 +23,8 @@ pub use compliance::{Compliance, ComplianceError, TypeInfo};
 /// The built-in TOSA tables, which `opfit_codegen::load_vendor` takes as its base.
 pub use opfit_tables::TOSA;
 // One import brings each derive and its trait.
+#[cfg(all(feature = "derive", feature = "std"))]
+pub use {context::DialectType, opfit_macros::DialectType};
 #[cfg(feature = "derive")]
 pub use {
     derive::TosaOp,

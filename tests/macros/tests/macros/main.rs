@@ -1,0 +1,17 @@
+//! The macros as a user meets them.
+
+mod guide;
+mod shapes;
+mod user_crate;
+
+use std::path::{Path, PathBuf};
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// The expected errors are those of the workspace's `rust-version`. `TRYBUILD=overwrite` renews them.
+#[test]
+fn each_misuse_is_a_compile_error() {
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}
