@@ -113,8 +113,8 @@ fn expand(mut item: Item<'_>, name: &str, traits: &[Ident], fields: &[&Field<'_>
         quote! {
             #opfit::ops::Field::<Self>::#presence(
                 #name,
-                |#op| #support::property::<#ty>(&#op.#member),
-                |#op| #support::property_mut::<#ty>(&mut #op.#member),
+                |#op| <#ty as #support::Property>::erased(&#op.#member),
+                |#op| <#ty as #support::Property>::erased_mut(&mut #op.#member),
             )
         }
     });

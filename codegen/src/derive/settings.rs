@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
+use syn::token::Bracket;
 use syn::{Attribute, Expr, Ident, LitInt, LitStr, Path, Token, Type, bracketed};
 
 use super::faults::Faults;
@@ -36,20 +37,23 @@ pub(super) struct Settings {
 }
 
 /// `[a, b]`.
-struct List<T>(Vec<T>);
+struct List<T>(Vec<T>, Bracket);
 
 impl<T: Parse> Parse for List<T> {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let entries;
-        bracketed!(entries in input);
-        Ok(Self(Punctuated::<T, Token![,]>::parse_terminated(&entries)?.into_iter().collect()))
+        let bracket: Bracket = bracketed!(entries in input);
+        Ok(Self(
+            Punctuated::<T, Token![,]>::parse_terminated(&entries)?.into_iter().collect(),
+            bracket,
+        ))
     }
 }
 
 impl<T: ToTokens> ToTokens for List<T> {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let entries: &[T] = &self.0;
-        tokens.extend(quote!([#(#entries),*]));
+        self.1.surround(tokens, |inside| inside.extend(quote!(#(#entries),*)));
     }
 }
 

@@ -52,10 +52,10 @@ fn expand(
 ) -> TokenStream {
     let opfit: TokenStream = item.opfit.clone();
     let (module, vec) = (quote!(#opfit::target), quote!(#opfit::derive::support::Vec));
-    let option_field: TokenStream = quote!(#module::OptionField);
+    let option: TokenStream = quote!(#opfit::derive::support::TargetOption);
     for field in fields.unwrap_or_default() {
         if !field.is_skipped() {
-            item.require(field.ty, &option_field);
+            item.require(field.ty, &quote!(#module::OptionField));
         }
         if field.is_skipped() || field.takes_default_of_type() {
             item.require(field.ty, &quote!(::core::default::Default));
@@ -65,14 +65,16 @@ fn expand(
     let doc: String = summary(&item.input.attrs);
     let device_type = item.settings.get::<LitInt>("device_type").into_iter();
     let keys = item.settings.list::<LitStr>("keys").into_iter().map(|keys| quote!(&[#(#keys),*]));
+    let typed: Ident = local("default");
     let declared = options.iter().map(|field| {
         let Field { name, ty, doc, .. } = field;
-        let option: TokenStream = quote!(<#ty as #option_field>::option(#name).with_doc(#doc));
-        if field.settings.key("default").is_none() {
-            return option;
-        }
-        let default: TokenStream = field.default();
-        quote!(#opfit::derive::support::with_default::<#ty>(#option, #default))
+        let default: TokenStream = match field.settings.key("default").map(|_| field.default()) {
+            Some(value) => {
+                quote!({ let #typed: #ty = #value; ::core::option::Option::Some(#typed) })
+            }
+            None => quote!(::core::option::Option::None),
+        };
+        quote!(<#ty as #option>::declare(#name, #doc, #default))
     });
     let target: Ident = local("target");
     let read: TokenStream = fields.map_or(quote!(::core::unreachable!()), |fields| {
@@ -80,15 +82,15 @@ fn expand(
             let value: TokenStream = if field.is_skipped() {
                 field.default()
             } else {
-                quote!(#target.field::<#ty>(#name)?)
+                quote!(<#ty as #option>::read(#target, #name)?)
             };
             quote!(#member: #value)
         });
         quote!(::core::result::Result::Ok(Self { #(#values),* }))
     });
-    let values = options.iter().map(|Field { member, name, ty, .. }| {
-        quote!((#name, <#ty as #option_field>::to_value(&self.#member)))
-    });
+    let values = options.iter().map(
+        |Field { member, name, ty, .. }| quote!((#name, <#ty as #option>::value(&self.#member))),
+    );
     let body: TokenStream = quote! {
         const KIND: &'static str = #kind;
         const DOC: &'static str = #doc;

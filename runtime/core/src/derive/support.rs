@@ -5,7 +5,7 @@ pub use alloc::vec::Vec;
 use super::{AttributeField, Region, Value};
 use crate::graph::{Graph, OpId};
 use crate::ops::{OpError, PropertyValue};
-use crate::target::{KindOption, OptionField};
+use crate::target::{KindOption, OptionField, OptionValue, Target, TargetError};
 
 /// Is shown each part of an operator, in the order of its row. Each question that the checker asks
 /// heeds one kind of part, and the calls for the others compile to nothing.
@@ -39,20 +39,55 @@ pub fn expect_counts(
     expect("region", regions, graph.regions(op).len())
 }
 
-/// `option` with a default that has the type of its field.
-pub fn with_default<T: OptionField>(option: KindOption, default: T) -> KindOption {
-    match default.to_value() {
-        Some(value) => option.with_default(value),
-        None => option,
+/// All that an expansion asks of an [`OptionField`], so that a type which is none is one error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot hold an option",
+    note = "use `bool`, an integer, `String`, `Vec<String>`, `Target`, `Vec<Target>` or an `Option` of one",
+    note = "or implement `opfit::target::OptionField`, or mark the field with `#[opfit(skip)]`"
+)]
+pub trait TargetOption: Sized {
+    fn declare(name: &'static str, doc: &'static str, default: Option<Self>) -> KindOption;
+    fn read(target: &Target, name: &str) -> Result<Self, TargetError>;
+    fn value(&self) -> Option<OptionValue>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: OptionField> TargetOption for T {
+    fn declare(name: &'static str, doc: &'static str, default: Option<T>) -> KindOption {
+        let option: KindOption = T::option(name).with_doc(doc);
+        match default.and_then(|default| default.to_value()) {
+            Some(value) => option.with_default(value),
+            None => option,
+        }
+    }
+
+    fn read(target: &Target, name: &str) -> Result<T, TargetError> {
+        target.field(name)
+    }
+
+    fn value(&self) -> Option<OptionValue> {
+        self.to_value()
     }
 }
 
-/// Has the expansion name a field's type, where an error about that type belongs.
-pub fn property<T: PropertyValue>(field: &T) -> &dyn PropertyValue {
-    field
+/// The same for a [`PropertyValue`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot hold an inherent attribute",
+    note = "use `bool`, `i32`, `i64`, `f32`, `f64`, `String`, `Vec<i32>`, `Vec<i64>`, `TypeId`, `Attribute` or an `Option` of one",
+    note = "or implement `opfit::ops::PropertyValue`, or mark the field with `#[opfit(skip)]`"
+)]
+pub trait Property {
+    fn erased(&self) -> &dyn PropertyValue;
+    fn erased_mut(&mut self) -> &mut dyn PropertyValue;
 }
 
-/// As [`property`].
-pub fn property_mut<T: PropertyValue>(field: &mut T) -> &mut dyn PropertyValue {
-    field
+#[diagnostic::do_not_recommend]
+impl<T: PropertyValue> Property for T {
+    fn erased(&self) -> &dyn PropertyValue {
+        self
+    }
+
+    fn erased_mut(&mut self) -> &mut dyn PropertyValue {
+        self
+    }
 }

@@ -46,7 +46,7 @@ fn attributes_and_constants_are_read() {
     assert!(check(INT, |graph| conv(graph, 16, |_, _| {})).is_empty());
     assert_eq!(check(INT, |graph| conv(graph, 16, |op, _| op.pad[0] = 0)), ["output-size"]);
     let late = |op: &mut Conv2d, graph: &mut Graph| op.input_zp = graph.tensor("i8", &[1]);
-    assert_eq!(check(INT, |graph| conv(graph, 16, late)), ["non-constant-operand"]);
+    assert_eq!(check(INT, |graph| conv(graph, 16, late)), ["not-constant"]);
     assert_eq!(check(INT, |graph| conv(graph, 16, |op, _| op.accumulator = "f32")).len(), 1);
 }
 
@@ -86,7 +86,7 @@ fn lists_shapes_and_scalars() {
             output: graph.tensor("i8", &[3, 2]),
         })
     };
-    assert_eq!((reshape(&[3, 2]), reshape(&[6, 1])), (vec![], vec!["output-shape"]));
+    assert_eq!((reshape(&[3, 2]), reshape(&[6, 1])), (vec![], vec!["output-size"]));
 
     let relu = |min_val| {
         check(INT, |graph| {
