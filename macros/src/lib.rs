@@ -59,7 +59,8 @@ pub fn target_options(input: TokenStream) -> TokenStream {
 /// | `name = "acme.shift"` | struct, field | Its name; the struct must have one |
 /// | `traits = [pure]` | struct | What kind of operator it is |
 /// | `operands = 1`, `results`, `regions` | struct | How many it has; no hook sees other counts |
-/// | `verify = path`, `verify_regions`, `fold`, `parse`, `print` | struct | A function with the signature of the trait's method |
+/// | `verify = path`, `verify_regions`, `fold` | struct | A function like the trait's method |
+/// | `parse = path`, `print` | struct | The same, for its custom form |
 /// | `patterns = [path]` | struct | Its canonicalization patterns |
 /// | `default`, `default = 4` | field | Its value when it is left out |
 /// | `required` | field | An `Option` that must be given, for a type with no default |

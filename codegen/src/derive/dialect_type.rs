@@ -112,7 +112,8 @@ fn stub(item: &Item<'_>, parameters: &[ParameterSpec]) -> TokenStream {
     let implementation: TokenStream = item.implement(
         quote!(#module::DialectType),
         quote! {
-            const TYPE_ID: #module::TypeClass = <#opfit::amdgpu::TdmBase as #module::DialectType>::TYPE_ID;
+            const TYPE_ID: #module::TypeClass =
+                <#opfit::amdgpu::TdmBase as #module::DialectType>::TYPE_ID;
             fn from_parameters(_: &[#module::Parameter]) -> ::core::option::Option<Self> {
                 ::core::option::Option::None
             }
@@ -124,7 +125,9 @@ fn stub(item: &Item<'_>, parameters: &[ParameterSpec]) -> TokenStream {
     let constructor: Option<TokenStream> = (!parameters.is_empty()).then(|| {
         quote! {
             impl #generics #ident #arguments #bounds {
-                pub fn get(_: &#module::Context, #(_: #types),*) -> ::core::result::Result<#module::Type, #module::TypeError> {
+                pub fn get(_: &#module::Context, #(_: #types),*)
+                    -> ::core::result::Result<#module::Type, #module::TypeError>
+                {
                     ::core::unreachable!()
                 }
             }

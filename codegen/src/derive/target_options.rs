@@ -94,8 +94,10 @@ fn expand(
     let body: TokenStream = quote! {
         const KIND: &'static str = #kind;
         const DOC: &'static str = #doc;
-        #(const DEVICE_TYPE: ::core::option::Option<i32> = ::core::option::Option::Some(#device_type);)*
-        #(const KEYS: ::core::option::Option<&'static [&'static str]> = ::core::option::Option::Some(#keys);)*
+        #(const DEVICE_TYPE: ::core::option::Option<i32> =
+            ::core::option::Option::Some(#device_type);)*
+        #(const KEYS: ::core::option::Option<&'static [&'static str]> =
+            ::core::option::Option::Some(#keys);)*
 
         fn options() -> #vec<#module::KindOption> {
             ::core::convert::From::from([#(#declared),*])

@@ -36,12 +36,13 @@ pub(super) fn expand(mut item: Item<'_>, cases: &[Case<'_>]) -> TokenStream {
 
     let Expander { item, derive, graph } = expander;
     let parts: Ident = local("parts");
+    let visitor: TokenStream = quote!(#derive::support::Parts<'__op, #graph>);
     let is_union: bool = matches!(item.input.data, Data::Union(_));
     let body: Option<TokenStream> = (!is_union).then(|| quote!(match *self { #(#arms)* }));
     let shown: TokenStream = item.implement(
         quote!(#derive::TosaOp<#graph>),
         quote! {
-            fn show_parts<'__op>(&'__op self, #parts: &mut impl #derive::support::Parts<'__op, #graph>)
+            fn show_parts<'__op>(&'__op self, #parts: &mut impl #visitor)
             where
                 #graph: '__op,
             {
@@ -161,10 +162,14 @@ fn operator(item: &Item<'_>) -> TokenStream {
         fn count(&self, #port: #opfit::check::Port) -> usize {
             #opfit::Operator::count(&#this, #port)
         }
-        fn value_type(&self, #port: #opfit::check::Port, #index: usize) -> #opfit::check::ValueType<'_> {
+        fn value_type(&self, #port: #opfit::check::Port, #index: usize)
+            -> #opfit::check::ValueType<'_>
+        {
             #this.find_type(#port, #index)
         }
-        fn attribute(&self, #name: &str) -> ::core::option::Option<#opfit::check::AttributeValue<'_>> {
+        fn attribute(&self, #name: &str)
+            -> ::core::option::Option<#opfit::check::AttributeValue<'_>>
+        {
             #this.find_attribute(#name)
         }
         fn constant(&self, #index: usize) -> #opfit::check::Constant<'_> {

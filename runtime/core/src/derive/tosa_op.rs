@@ -53,7 +53,7 @@ pub struct Within<'a, T: ?Sized, G: ?Sized> {
     nesting: usize,
 }
 
-// These outlive `self`, unlike the methods of `Operator`, so the derive can call them on a temporary.
+// What `find_*` gives outlives `self`, so the derive can call those on a temporary.
 impl<'a, T: TosaOp<G> + ?Sized, G: ?Sized> Within<'a, T, G> {
     /// Says that `depth` branches and loops lie around it, which a level bounds.
     #[must_use]

@@ -10,7 +10,7 @@ fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
-/// The expected errors are those of the workspace's `rust-version`. `TRYBUILD=overwrite` renews them.
+/// The errors are worded as by the workspace's `rust-version`. `TRYBUILD=overwrite` renews them.
 #[test]
 fn each_misuse_is_a_compile_error() {
     trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
