@@ -150,15 +150,16 @@ impl Driver {
     }
 }
 
-/// Drops unused constants, and the pure operators whose last use has been taken away.
+/// Drops unused constants, and the valid, pure operators whose last use has been taken away.
 fn drop_dead(graph: &mut Graph<'_>, ops: &[OpId], uses_before: &[u32], damaged: &[bool]) {
     let mut uses: Vec<u32> = count_uses(graph, ops);
     let mut dead: Vec<bool> = vec![false; graph.ops.len()];
     for &op in ops.iter().rev() {
         let unused = |uses: &[u32]| graph.results(op).all(|result| uses[result.index()] == 0);
         let pure: bool = graph.name(op).has_trait(Trait::Pure) && graph.regions(op).is_empty();
-        let may_go: bool = is_constant(graph, op) || pure && !unused(uses_before);
-        if may_go && unused(&uses) && !damaged[op.index()] {
+        let may_go =
+            || is_constant(graph, op) || pure && !unused(uses_before) && is_valid(graph, op);
+        if unused(&uses) && !damaged[op.index()] && may_go() {
             dead[op.index()] = true;
             graph.operands(op).iter().for_each(|operand| uses[operand.index()] -= 1);
         }

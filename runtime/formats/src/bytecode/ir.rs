@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use opfit::graph::{AttrId, BlockId, NewOp, OpId, RegionId, Type, TypeId, ValueId};
-use opfit::ops::{OperationRegistry, Trait};
+use opfit::ops::Trait;
 use opfit_schema::limits::{MAX_REGION_DEPTH, MAX_RESULTS};
 use opfit_schema::tosa::Op;
 
@@ -10,7 +10,8 @@ use super::codes::{has, section, since};
 use super::cursor::Cursor;
 use super::decode::Decoder;
 use super::properties::{Properties, Stored, with_foreign_resources};
-use crate::ReadError;
+use crate::trail::Trail;
+use crate::{ReadError, Reader};
 
 /// The start of an operator.
 struct Head {
@@ -45,6 +46,8 @@ struct Ir<'d, 'a> {
     stand_ins: HashMap<ValueId, ValueId>,
     early_users: Vec<OpId>,
     ops_read: u64,
+    /// Apart from the decoder's, since the two sections are read in turns.
+    trail: Trail<'d>,
 }
 
 /// How an operator uses a value that is not defined yet.
@@ -55,14 +58,15 @@ enum Early {
     Wrongly,
 }
 
-pub(super) fn read<'a>(
-    mut decoder: Decoder<'_, 'a>,
+pub(super) fn read<'d, 'a>(
+    mut decoder: Decoder<'d, 'a>,
     properties: Option<Cursor<'a>>,
-    registry: &OperationRegistry,
+    reader: &Reader<'d>,
 ) -> Result<(), ReadError> {
     let mut from: Cursor<'a> = decoder.file.ir;
     let mut ir: Ir<'_, 'a> = Ir {
-        properties: Properties::new(&mut decoder, properties, registry)?,
+        properties: Properties::new(&mut decoder, properties, reader.registry)?,
+        trail: Trail::new(reader.passed, decoder.file.bytes.len()),
         decoder,
         regions: Vec::new(),
         values: Vec::new(),
@@ -178,6 +182,7 @@ impl<'a> Ir<'_, 'a> {
         let mut new: NewOp<'_> = NewOp::new(self.properties.kinds[stored.kind].id);
         (new.location, new.position) = (location, self.ops_read);
         self.ops_read += 1;
+        self.trail.visit(from.offset());
         let mut legacy: bool = false;
         if has(has::DICTIONARY | has::PROPERTIES) {
             legacy = self.properties.is_legacy(stored, self.operands.len() - first_operand)?;

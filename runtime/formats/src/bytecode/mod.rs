@@ -42,7 +42,7 @@ pub(crate) fn read<'a>(bytes: &'a [u8], reader: &Reader<'_>) -> Result<Model<'a>
         );
         graph.add_defect(None, "legacy-tosa", message);
     } else {
-        ir::read(Decoder::new(&file, &mut graph, reader)?, properties, reader.registry)?;
+        ir::read(Decoder::new(&file, &mut graph, reader)?, properties, reader)?;
     }
     Ok(Model { graph, format: Format::Bytecode, undecoded: Box::new(file) })
 }

@@ -29,6 +29,14 @@ fn an_operator_with_another_user_stays() {
 }
 
 #[test]
+fn an_invalid_operator_stays_when_its_last_use_goes() {
+    let body = "%s = tosa.add_shape %x, %x : (tensor<2xi8>, tensor<2xi8>) -> !tosa.shape<1>
+        %y = tosa.reshape %x, %s : (tensor<2xi8>, !tosa.shape<1>) -> tensor<2xi8>
+        return %y : tensor<2xi8>";
+    assert_eq!(rewritten(X, body), "add_shape(arg,arg) return(arg)");
+}
+
+#[test]
 fn a_long_chain_folds_in_one_pass() {
     let link = |at: usize| concat(&format!("v{}", at + 1), &format!("v{at}"), "tensor<2xi8>");
     let body = (0..10_000).map(link).collect::<String>() + "return %v10000 : tensor<2xi8>";
