@@ -241,6 +241,10 @@ impl Loader<'_> {
             );
         }
         let ty = if range.is_some() { quote!(i64) } else { quote!(opfit::context::Type) };
+        if ["Name", "TypeID"].contains(&upper_camel(name.get_ref()).as_str()) {
+            let message: String = format!("each type has a C function that gets its `{name}`");
+            self.fault(name.span(), message, "give the parameter another name");
+        }
         let ident: Ident = self.ident(name, name.get_ref())?;
         Some((ParameterSpec { ident, ty, doc: self.doc(doc), requirement }, place))
     }

@@ -68,6 +68,7 @@ fn each_mistake_has_a_place_and_a_suggestion() {
         ("\"mask\"", "\"type\"", (12, 12), "`type` cannot be a name", "keyword"),
         ("\"mask\"", "\"signed\"", (12, 12), "`signed` cannot be a name", "keyword"),
         ("\"mask\"", "\"context\"", (12, 12), "the constructor uses", "another name"),
+        ("\"mask\"", "\"name\"", (12, 12), "has a C function", "another name"),
         ("\"mask\"", "\"element\"", (12, 12), "`element` is given twice", "another name"),
         ("\"f32\"", "\"f23\"", (11, 52), "unknown type `f23`", "`f32`"),
         ("[\"i8\", \"f32\"]", "[]", (11, 52), "nothing meets", "at least one type"),

@@ -12,23 +12,32 @@ pub(super) fn names() -> Vec<&'static str> {
 }
 
 pub(super) fn pages(query: &Query<'_>) -> Result<Vec<Page>, Failure> {
-    // A shell makes `!` awkward to type, so it may be left out.
+    // A shell makes `!` awkward to type, so it may be left out, and so may the dialect.
     let bare: &str = query.name.strip_prefix('!').unwrap_or(query.name);
+    let (name, parameters): (&str, &str) = bare.split_at(bare.find('<').unwrap_or(bare.len()));
     let is_named = |class: &&TypeClass| {
         let mnemonic: &str = &class.name()[class.dialect().len() + 1..];
-        bare.eq_ignore_ascii_case(class.name()) || bare.eq_ignore_ascii_case(mnemonic)
+        name.eq_ignore_ascii_case(class.name()) || name.eq_ignore_ascii_case(mnemonic)
     };
-    if let Some(&class) = DIALECT.types().iter().find(is_named) {
-        let verdict = query.target.map(|target| class.check_target(target));
-        return Ok(vec![page(class, None, verdict)?]);
-    }
-    let namespace: &str = bare.split(['.', '<']).next().unwrap_or_default();
-    if bare == query.name && namespace != DIALECT.namespace() {
-        return Ok(Vec::new());
-    }
+    let text: String = match DIALECT.types().iter().find(is_named) {
+        Some(&class) if parameters.is_empty() => {
+            let verdict = query.target.map(|target| class.check_target(target));
+            return Ok(vec![page(class, None, verdict)?]);
+        }
+        Some(class) => format!("!{}{parameters}", class.name()),
+        None if bare == DIALECT.namespace() => {
+            let mut page = Page::new(format!("dialect {bare}"));
+            page.names("Its types", names());
+            return Ok(vec![page]);
+        }
+        None if bare != query.name || name.split('.').next() == Some(DIALECT.namespace()) => {
+            format!("!{bare}")
+        }
+        None => return Ok(Vec::new()),
+    };
     let context: Context = Context::new();
     context.load_dialect(&DIALECT).map_err(failure)?;
-    let ty: Type = opfit_formats::parse_type(&context, format!("!{bare}")).map_err(failure)?;
+    let ty: Type = opfit_formats::parse_type(&context, text).map_err(failure)?;
     let verdict = query.target.map(|target| ty.check_target(target));
     Ok(vec![page(ty.type_id(), Some(&ty), verdict)?])
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod dialect_type;
 mod explain;
 mod inputs;
 mod machine;

@@ -32,7 +32,7 @@ pub fn parse_type(context: &Context, text: impl AsRef<[u8]>) -> Result<Type, Typ
     let text: &[u8] = text.as_ref();
     TypeError::unless_within(0, text.len())?;
     let text: &[u8] = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
-    Opener { context, depth: 0 }.parse_all(text, Opener::any).map_err(|Failure(error)| error)
+    Opener { context, depth: 0 }.parse_all(text, Opener::only).map_err(|Failure(error)| error)
 }
 
 /// Lets `?` take the errors of both the reader and the context.
@@ -71,7 +71,14 @@ impl Opener<'_> {
         let registry: OperationRegistry = OperationRegistry::new();
         let mut parser = Box::new(TextParser::new(Cursor::new(text), &mut graph, &registry));
         let ty: Type = parse(self, &mut parser)?;
-        if parser.cursor.at_end() { Ok(ty) } else { Err(parser.cursor.expected("nothing more"))? }
+        expect_end(&mut parser.cursor).map(|()| ty)
+    }
+
+    /// Text that is left over is reported first: it explains `!dialect.type <…>`.
+    fn only(self, parser: &mut TextParser<'_, '_>) -> Opened<Type> {
+        let id: TypeId = parser.parse_type()?;
+        expect_end(&mut parser.cursor)?;
+        self.adopt(parser.graph, id)
     }
 
     fn any(self, parser: &mut TextParser<'_, '_>) -> Opened<Type> {
@@ -178,6 +185,10 @@ impl Opener<'_> {
         }
         Ok(self.context.get_type(class, &parameters)?)
     }
+}
+
+fn expect_end(cursor: &mut Cursor<'_>) -> Opened<()> {
+    if cursor.at_end() { Ok(()) } else { Err(cursor.expected("nothing more").into()) }
 }
 
 /// Any number of items with commas between them, and the `>` after them.
