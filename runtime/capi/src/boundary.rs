@@ -121,7 +121,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_null_result_and_a_message() {
-        assert_eq!(guard::<usize>(|| panic!("lost \0 at {}", line!().min(1))), 0);
+        assert_eq!(guard::<usize>(|| panic!("lost \0 at {}", [0].len())), 0);
         // SAFETY: the message stays until this thread's next failure.
         assert_eq!(unsafe { CStr::from_ptr(last_error()) }, c"internal error: lost \\0 at 1");
     }
