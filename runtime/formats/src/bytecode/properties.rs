@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use opfit::graph::{AttrId, Attribute, Graph, KeyId, List, NameId, NamedAttribute};
 use opfit::ops::{OperationName, OperationRegistry, Trait};
 use opfit_schema::tosa::{self, AttributeKind, Op, Presence};
-use opfit_tables::TOSA;
+
 use smallvec::SmallVec;
 
 use super::cursor::Cursor;
@@ -258,11 +258,7 @@ fn as_declared(graph: &mut Graph<'_>, declared: &tosa::Attribute, value: AttrId)
     else {
         return value;
     };
-    let position: Option<usize> = TOSA.enums.iter().position(|known| known.name == cases.name);
-    let case = cases.cases.iter().find(|case| case.name.as_bytes() == graph.bytes(text));
-    position
-        .zip(case)
-        .map_or(value, |(at, case)| graph.add_attribute(Attribute::Enum(at as u8, case)))
+    Attribute::case(cases, graph.bytes(text)).map_or(value, |case| graph.add_attribute(case))
 }
 
 /// Marks an operator, so that printing it fails rather than lose the file's other resources.

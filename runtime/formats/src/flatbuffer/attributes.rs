@@ -2,7 +2,6 @@
 
 use opfit::graph::{AttrId, Attribute, BlockId, Number, Scalar, Signedness, Type, TypeId};
 use opfit_schema::tosa::{self, AttributeKind, Enum, Op, Presence};
-use opfit_tables::TOSA;
 
 use super::block::Parts;
 use super::module::Builder;
@@ -111,7 +110,6 @@ impl<'b> Builder<'b, '_, '_> {
 }
 
 fn enum_case(cases: &'static Enum, value: u32) -> Option<Attribute> {
-    let position: usize = TOSA.enums.iter().position(|known| known.name == cases.name)?;
     let case = cases.cases.iter().find(|case| case.value == value)?;
-    Some(Attribute::Enum(position as u8, case))
+    Attribute::case(cases, case.name.as_bytes())
 }
