@@ -161,6 +161,20 @@ fn an_unregistered_operator_keeps_one_attribute_and_passes_every_check() {
 }
 
 #[test]
+fn an_operator_is_replaced_or_erased_where_it_stands() {
+    let mut model = read(REDUCTIONS.as_bytes()).unwrap();
+    let graph = model.graph_mut();
+    let abs = find(graph, "tosa.abs");
+    let operands = graph.operands(abs).to_vec();
+    let exp = graph.add_name(OperationRegistry::new().intern("tosa.exp"));
+    graph.replace_op(abs, exp, &operands, &[]);
+    let kept = [find(graph, "func.func"), abs, find(graph, "func.return")];
+    graph.erase_ops(|op| !kept.contains(&op));
+    assert_eq!(all_ops(graph), kept);
+    assert!(graph.name(abs).name() == "tosa.exp" && graph.attributes(abs).is_empty());
+}
+
+#[test]
 fn regions_are_verified_by_the_checker() {
     let broken = SAMPLE.replace("dense<false> : tensor<i1>", "dense<0> : tensor<i8>");
     for (text, valid) in [(SAMPLE, true), (&broken, false)] {
