@@ -24,7 +24,7 @@ emit_structs! {
     Code { name, doc, help }
     Op {
         name, doc, chapter, operands, results, attributes, regions, variables, types, symbols,
-        rules, computes, traits, form, rewrites, llvm, llvm_custom, flatbuffer, legacy,
+        rules, data_symbols, computes, traits, form, rewrites, llvm, llvm_custom, flatbuffer, legacy,
     }
     Operand { name, text, kind, list, element, dims, constness }
     Attribute { name, llvm21_name, text, kind, presence, llvm }
@@ -33,7 +33,7 @@ emit_structs! {
     Legacy { operands, attributes }
     Symbol { name, value, text }
     Pool { exprs, numbers, tensors, loops, pieces, ways, text }
-    Rule { code, text, when, loops, require, unless, by_level, reads, message, help }
+    Rule { code, text, when, loops, require, unless, by_level, by_data, reads, message, help }
     Vendor { name, doc, base, limits, options, ops, customs, pool, codes }
     VendorOption { name, doc, default }
     VendorOp { name, unsupported, unsupported_types, rules }

@@ -30,6 +30,7 @@ pub(super) const FUNCTIONS: &[(&str, Function, &[Takes], Ty)] = &[
     ("count", Function::Count, &[Either], Ty::Number),
     ("element", Function::Element, &[One], Ty::Element),
     ("given", Function::Given, &[One], Ty::Bool),
+    ("is_constant", Function::IsConstant, &[One], Ty::Bool),
     ("nesting", Function::Nesting, &[], Ty::Number),
     ("same_type", Function::SameType, &[Either, Either], Ty::Bool),
     ("identical", Function::Identical, &[One, One], Ty::Bool),

@@ -8,7 +8,7 @@ use opfit_schema::tosa::{
 use super::declaration::{Declaration, Declarations};
 use super::elements::FIRST_LLVM;
 use super::merge::Merged;
-use super::scope::{Scope, Ty, World};
+use super::scope::{Scope, Ty, Uses, World};
 use super::text::{Text, at_most, distinct, entries};
 use super::{rule, type_rows};
 use crate::Mistake;
@@ -35,6 +35,10 @@ pub(super) fn lower(
         .flat_map(|(key, table)| table.rules.iter().map(move |rule| (key.source, rule)));
     op.rules =
         keep_all(rule::lower_all(&op, world, rules, merged.list(|table| &table.limits), mistakes));
+    let by_data =
+        op.rules.iter().filter(|rule| rule.by_data).flat_map(|rule| world.pools.parts(rule));
+    // Symbols are the low bits of what an expression reads.
+    op.data_symbols = Scope::new(&op, world).uses(by_data).reads as u64;
     Ok(op)
 }
 
@@ -98,6 +102,7 @@ fn signature(name: &'static str, merged: &Merged<'_>, world: &World<'_>) -> Resu
         },
         types: &[],
         rules: &[],
+        data_symbols: 0,
         computes: None,
     })
 }
@@ -181,10 +186,11 @@ fn define_symbols(op: &mut Op, merged: &Merged<'_>, world: &World<'_>) -> Result
             value: Some(scope.read(value, Ty::Number)?),
             text: world.pools.words(&value),
         };
-        if scope.uses(symbol.value).limits {
+        let uses: Uses = scope.uses(symbol.value);
+        if uses.limits || uses.data {
             return Err(value
-                .mistake("a `let` cannot read a level's limit")
-                .with_help("compare with the limit in a rule"));
+                .mistake("a `let` cannot read a level's limit or a tensor's data")
+                .with_help("read it in a rule"));
         }
         op.symbols = keep_all(op.symbols.iter().copied().chain([symbol]));
     }

@@ -5,22 +5,25 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use opfit_schema::limits::MAX_RULE_PARTS;
-use opfit_schema::tosa::{Capabilities, Expr, ExprId, Loop, Piece, Pool, Run, Tensor, Words};
+use opfit_schema::tosa::{Capabilities, Expr, ExprId, Loop, Piece, Pool, Rule, Run, Tensor, Words};
 
 use crate::source::{keep_all, keep_str};
 use crate::{Mistake, Source};
 
 /// One pool that is being filled.
-pub(super) struct Pile<T>(RefCell<(Vec<T>, HashMap<Vec<T>, usize>)>);
+pub(super) struct Pile<T> {
+    items: RefCell<Vec<T>>,
+    seen: RefCell<HashMap<Vec<T>, usize>>,
+}
 
 impl<T: Copy + Eq + Hash> Pile<T> {
     fn new(items: &[T]) -> Self {
-        Self(RefCell::new((items.to_vec(), HashMap::new())))
+        Self { items: items.to_vec().into(), seen: RefCell::default() }
     }
 
     fn position(&self, run: &[T]) -> usize {
-        let (items, seen) = &mut *self.0.borrow_mut();
-        *seen.entry(run.to_vec()).or_insert_with(|| {
+        let items: &mut Vec<T> = &mut self.items.borrow_mut();
+        *self.seen.borrow_mut().entry(run.to_vec()).or_insert_with(|| {
             items.extend(run);
             items.len() - run.len()
         })
@@ -36,11 +39,11 @@ impl<T: Copy + Eq + Hash> Pile<T> {
     }
 
     pub(super) fn get(&self, run: Run<T>) -> Vec<T> {
-        self.0.borrow().0.iter().copied().skip(run.start.into()).take(run.len.into()).collect()
+        self.items.borrow().iter().copied().skip(run.start.into()).take(run.len.into()).collect()
     }
 
     fn finish(&self) -> Option<&'static [T]> {
-        let items: &[T] = &self.0.borrow().0;
+        let items: &[T] = &self.items.borrow();
         (items.len() <= MAX_RULE_PARTS).then(|| keep_all(items.iter().copied()))
     }
 }
@@ -74,7 +77,21 @@ impl Pools {
     }
 
     pub(super) fn expr(&self, id: ExprId) -> Expr {
-        self.exprs.0.borrow().0[usize::from(id.0)]
+        self.exprs.items.borrow()[usize::from(id.0)]
+    }
+
+    /// Every expression of a rule, those of its messages included.
+    pub(super) fn parts(&self, rule: &Rule) -> impl Iterator<Item = ExprId> {
+        let bounds = self.loops.get(rule.loops).into_iter().flat_map(|turn| match turn {
+            Loop::Range(from, to) => vec![from, to],
+            _ => Vec::new(),
+        });
+        let pieces = self.pieces.get(rule.message).into_iter().chain(self.pieces.get(rule.help));
+        let shown = pieces.filter_map(|piece| match piece {
+            Piece::Value(expr, _) | Piece::Type(Tensor::Member(_, expr)) => Some(expr),
+            _ => None,
+        });
+        bounds.chain(shown).chain(rule.when).chain([rule.require])
     }
 
     pub(super) fn words(&self, text: &str) -> Words {
@@ -91,7 +108,7 @@ impl Pools {
                 loops: self.loops.finish()?,
                 pieces: self.pieces.finish()?,
                 ways: self.ways.finish()?,
-                text: keep_str(String::from_utf8_lossy(&self.text.0.borrow().0)),
+                text: keep_str(String::from_utf8_lossy(&self.text.items.borrow())),
             })
         };
         pool().ok_or_else(|| {

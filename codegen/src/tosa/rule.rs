@@ -46,14 +46,12 @@ fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule
     let require: ExprId = scope.read(code.sibling(&table.require), Ty::Bool)?;
     text += table.require.get_ref();
 
-    let (mut exprs, mut reads): (Vec<ExprId>, u128) = (vec![require], 0);
+    let (mut exprs, mut looped): (Vec<ExprId>, Vec<Tensor>) = (vec![require], Vec::new());
     for turn in &loops {
         match *turn {
             Loop::Range(from, to) => exprs.extend([from, to]),
-            Loop::Values(tensor) => reads |= Rule::tensor_bit(tensor),
-            Loop::Pairs(first, second) => {
-                reads |= Rule::tensor_bit(first) | Rule::tensor_bit(second)
-            }
+            Loop::Values(tensor) => looped.push(tensor),
+            Loop::Pairs(first, second) => looped.extend([first, second]),
         }
     }
     let uses: Uses = scope.uses(exprs);
@@ -72,7 +70,10 @@ fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule
                 .collect::<Result<Vec<_>, _>>()?,
         ),
         by_level: uses.limits || scope.uses(guard).limits,
-        reads: reads | uses.reads,
+        by_data: uses.data
+            || scope.uses(guard).data
+            || looped.iter().any(|&tensor| scope.holds_data(tensor)),
+        reads: looped.iter().fold(uses.reads, |reads, &tensor| reads | Rule::tensor_bit(tensor)),
         message: message(&scope, code.sibling(&table.message))?,
         help: table
             .help
@@ -116,6 +117,7 @@ fn limit(scope: &Scope<'_>, text: Text<'_>) -> Result<Rule, Mistake> {
         require,
         unless: Run::EMPTY,
         by_level: true,
+        by_data: scope.uses([require]).data,
         reads: scope.uses([require]).reads,
         message: pools.pieces.add(&[
             Piece::Text(pools.words(&format!("{} is ", what.trim()))),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use opfit_schema::tosa::{
-    AttributeKind, Dim, Dims, ElementSet, Expr, ExprId, List, Op, Operand, OperandKind,
+    AttributeKind, Dim, Dims, ElementSet, Expr, ExprId, Function, List, Op, Operand, OperandKind,
     OptionDefault, Rule, Tables, Tensor, Trait, VendorOption, Words,
 };
 
@@ -46,6 +46,8 @@ pub(super) struct Uses {
     /// As [`Rule::reads`].
     pub(super) reads: u128,
     pub(super) limits: bool,
+    /// As [`Rule::by_data`].
+    pub(super) data: bool,
 }
 
 pub(super) struct Scope<'w> {
@@ -198,6 +200,18 @@ impl<'w> Scope<'w> {
         }
     }
 
+    /// Whether its values are a tensor's data, rather than a shape's or an array's entries.
+    pub(super) fn holds_data(&self, tensor: Tensor) -> bool {
+        match tensor {
+            Tensor::Member(list, _) => self.holds_data(list.whole()),
+            Tensor::Operand(_) => {
+                self.operand(tensor).is_none_or(|row| row.kind != OperandKind::Shape)
+            }
+            // The data of a constant shape is its entries.
+            _ => !self.has_entries(tensor) && self.op.computes.is_none(),
+        }
+    }
+
     /// The value of an operand that is declared to have one element.
     pub(super) fn only_value(&self, tensor: Tensor) -> Option<Expr> {
         let row: &Operand = self.operand(tensor)?;
@@ -229,11 +243,16 @@ impl<'w> Scope<'w> {
                 Expr::Binary(_, left, right) => pending.extend([left, right]),
                 Expr::If(test, then, otherwise) => pending.extend([test, then, otherwise]),
                 Expr::Entry(tensor, index) => {
+                    uses.data |= self.holds_data(tensor);
                     tensors.push(tensor);
                     pending.push(index);
                 }
-                Expr::Call(_, all, numbers) => {
+                Expr::Call(function, all, numbers) => {
                     tensors = pools.tensors.get(all);
+                    use Function::{Distinct, IsConstant, Joined, Product, SumsWithin};
+                    let by_values: bool =
+                        matches!(function, Distinct | IsConstant | Joined | Product | SumsWithin);
+                    uses.data |= by_values && tensors.iter().any(|&tensor| self.holds_data(tensor));
                     pending.extend(pools.numbers.get(numbers));
                 }
                 _ => {}

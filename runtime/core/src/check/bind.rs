@@ -298,7 +298,7 @@ impl<'a> Inspection<'a> {
                     .for_each(|element| self.bind_element(row.name, slot, 0, element));
                 Ok(match number {
                     Number::Int(number) => Value::Int(number),
-                    Number::Float(number) => Value::Float(number),
+                    Number::Float(number) => number.into(),
                 })
             }
             (

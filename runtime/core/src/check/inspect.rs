@@ -4,11 +4,9 @@ use alloc::format;
 use alloc::string::String;
 
 use opfit_schema::eval::{Evaluator, Scratch, Value};
-use opfit_schema::limits::MAX_VARIABLES;
+
 use opfit_schema::suggest::nearest;
-use opfit_schema::tosa::{
-    AttributeKind, Capabilities, ElementId, Op, Operand, Presence, Trait, Vendor,
-};
+use opfit_schema::tosa::{AttributeKind, Capabilities, Op, Operand, Presence, Trait, Vendor};
 use opfit_tables::TOSA;
 
 use super::ledger::{Asker, Ledger, Site, Verdict, Words};
@@ -215,12 +213,10 @@ impl<'a> Inspection<'a> {
     }
 
     pub(super) fn signature(&self) -> Signature {
-        let types: [Option<ElementId>; MAX_VARIABLES] =
-            self.evaluator.scratch.variables.map(|value| match value {
-                Value::Int(id) => Some(ElementId(id as u8)),
-                _ => None,
-            });
-        Signature { op: self.bound().row, types }
+        Signature {
+            op: self.bound().row,
+            types: self.evaluator.scratch.variables.map(Value::element),
+        }
     }
 
     fn check_row(&mut self) {
@@ -232,7 +228,7 @@ impl<'a> Inspection<'a> {
                 self.evaluator.scratch.symbols[index] = self.evaluator.value(value);
             }
         }
-        self.check_rules(row.rules);
+        self.check_rules(row.rules.iter());
         if let Some(vendor) = self.bound().target.vendor().filter(|_| !self.for_vendor) {
             (self.for_vendor, self.evaluator.pool) = (true, &vendor.pool);
             self.check_narrowing(vendor);
@@ -263,7 +259,7 @@ impl<'a> Inspection<'a> {
                 ..lacks(format!("{name} with {signature}"))
             });
         }
-        self.check_rules(narrowing.rules);
+        self.check_rules(narrowing.rules.iter());
     }
 
     /// Checks a custom operator again, by the row that the vendor gives it.

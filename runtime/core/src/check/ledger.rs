@@ -78,6 +78,8 @@ pub(super) struct Ledger {
     /// The diagnostics, by position, whose origin is still to be traced.
     pub(super) untraced: Vec<(usize, Cause)>,
     pub(super) undecided: usize,
+    /// How many requirements were not met, whether or not they were waived.
+    pub(super) unmet: usize,
     /// Text that many diagnostics repeat.
     shared: HashSet<Arc<str>>,
 }
@@ -93,6 +95,7 @@ impl Ledger {
             diagnostics: Vec::new(),
             untraced: Vec::new(),
             undecided: 0,
+            unmet: 0,
             shared: HashSet::new(),
         }
     }
@@ -110,6 +113,7 @@ impl Ledger {
     #[inline]
     pub(super) fn require(&mut self, site: Site<'_>, code: &str, asker: Asker<'_>) -> Verdict {
         let met: bool = matches!(asker, Asker::Tosa(ways) if self.meets(ways));
+        self.unmet += usize::from(!met);
         if !self.waivers.0.is_empty()
             && let Some(waiver) = self.waivers.find(code, site.name)
         {

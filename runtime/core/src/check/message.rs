@@ -120,10 +120,10 @@ fn show(value: Value, how: Show) -> String {
     match (value, how) {
         (Value::Unknown, _) => "?".into(),
         (Value::Fault, _) => "(out of range)".into(),
-        (Value::Float(value), _) if f64::from(value as f32) == value => {
-            format!("{:?}", value as f32)
+        (Value::Float(value), _) => {
+            // Constants are seldom wider than f32, whose digits are the ones that people wrote.
+            format!("{:?}", value.get() as f32)
         }
-        (Value::Float(value), _) => format!("{value:?}"),
         (Value::Int(value), Show::Number) => value.to_string(),
         (Value::Int(value), Show::Bool) => (value != 0).to_string(),
         (Value::Int(value), Show::Element) => TOSA.element(ElementId(value as u8)).name.into(),

@@ -9,6 +9,7 @@ mod graph_op;
 mod infer;
 mod inspect;
 mod ledger;
+mod memo;
 mod message;
 mod operator;
 mod origin;

@@ -15,7 +15,7 @@ use super::tensors::DYNAMIC_SHAPE;
 
 impl Inspection<'_> {
     #[inline]
-    pub(super) fn check_rules(&mut self, rules: &'static [Rule]) {
+    pub(super) fn check_rules(&mut self, rules: impl Iterator<Item = &'static Rule>) {
         let tightest: bool = self.ledger.usable.level == 0;
         for rule in rules {
             let outcome: Outcome = self.evaluator.judge(rule);

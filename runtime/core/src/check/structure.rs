@@ -68,12 +68,14 @@ impl<'g> Walk<'_, 'g> {
             self.given.is_none().then(|| self.target_of(op, ledger)).flatten();
         self.named = self.named.take().or_else(|| own.clone());
         let outer_target: Option<TargetEnv> = own.map(|own| ledger.replace_target(own));
+        self.memo.clear();
         let outer_variables = core::mem::take(&mut self.known.variables);
         for &block in self.graph.regions(op).iter().flat_map(|&region| self.graph.blocks(region)) {
             self.declare_variables(&self.graph.block(block).ops, ledger);
         }
         self.visit_regions(op, around, ledger);
         self.known.variables = outer_variables;
+        self.memo.clear();
         outer_target.map(|outer| ledger.replace_target(outer));
     }
 

@@ -106,10 +106,10 @@ impl Inspection<'_> {
                 .chain(bound.values(Port::Results))
                 .any(|value| value.ty.element() == Some(wanted))
         };
-        waivers
-            .find(|(pattern, _)| named(pattern))
-            .map(|(_, count)| *count += usize::from(fails))
-            .is_some()
+        let Some((_, count)) = waivers.find(|(pattern, _)| named(pattern)) else { return false };
+        *count += usize::from(fails);
+        self.ledger.unmet += usize::from(fails);
+        true
     }
 
     #[cold]

@@ -13,6 +13,7 @@ use super::ValueType;
 use super::graph_op::{GraphOp, Known, Variable, value_type};
 use super::inspect::{Bench, Inspection, not_tosa};
 use super::ledger::{Ledger, Site};
+use super::memo::Memo;
 use super::message::Short;
 use crate::graph::{Argument, Block, Defect, Graph, OpId, Type, ValueId};
 use crate::target::TargetEnv;
@@ -58,6 +59,7 @@ pub(super) struct Walk<'w, 'g> {
     pub(super) options: &'w TargetEnv,
     pub(super) scratch: &'w mut Scratch,
     pub(super) operators: usize,
+    pub(super) memo: Memo,
     /// The scope of each operator that has been passed; 0 for the others.
     scopes: Vec<u32>,
     last_scope: u32,
@@ -86,6 +88,7 @@ impl<'w, 'g> Walk<'w, 'g> {
             options,
             scratch,
             operators: 0,
+            memo: Memo::default(),
             scopes: alloc::vec![0; graph.ops.len()],
             last_scope: 1,
             outside: None,
@@ -271,6 +274,33 @@ impl<'w, 'g> Walk<'w, 'g> {
 
     #[inline]
     fn check_tosa(&mut self, op: OpId, row: &'static Op, around: Around, ledger: &mut Ledger) {
+        // A vendor's rules are not in the row, so the memo does not know what they read.
+        if self.options.vendor().is_some()
+            || self.memo.take(self.graph, op, row, self.known.nesting).is_none()
+        {
+            return self.inspect(op, row, around, ledger);
+        }
+        let Some(known) = self.memo.find() else {
+            let before: (usize, usize) = (ledger.unmet, ledger.undecided);
+            self.inspect(op, row, around, ledger);
+            if (ledger.unmet, ledger.undecided) == before {
+                self.memo.insert(row, self.scratch);
+            }
+            return;
+        };
+        if row.rules.iter().any(|rule| rule.by_data) {
+            self.memo.restore(known, row, self.scratch);
+            let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
+            let bench =
+                Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
+            if let Some(mut inspection) = bench.begin(&view, row, Some(op)) {
+                inspection.check_rules(row.rules.iter().filter(|rule| rule.by_data));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn inspect(&mut self, op: OpId, row: &'static Op, around: Around, ledger: &mut Ledger) {
         if !row.regions.is_empty() && !self.check_graphs(op, ledger) {
             return;
         }

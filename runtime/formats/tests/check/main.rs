@@ -86,3 +86,32 @@ fn each_module_has_its_own_target() {
     assert_eq!(report.target_source(), TargetSource::Module);
     assert!(check(on("TOSA-1.0+FP"), &text).fits());
 }
+
+#[test]
+fn a_repeated_form_is_still_checked_for_its_data() {
+    let layer = |n: usize, index: i32, shape: &str| {
+        format!(
+            r#"%i{n} = "tosa.const"() <{{values = dense<{index}> : tensor<1x2xi32>}}> : () -> tensor<1x2xi32>
+            %g{n} = tosa.gather %x, %i{n} : (tensor<1x4x3xi8>, tensor<1x2xi32>) -> tensor<1x2x3xi8>
+            %s{n} = tosa.const_shape {{values = dense<{shape}> : tensor<2xindex>}} : () -> !tosa.shape<2>
+            %r{n} = tosa.reshape %g{n}, %s{n} : (tensor<1x2x3xi8>, !tosa.shape<2>) -> tensor<2x3xi8>
+            "#
+        )
+    };
+    let body = layer(0, 3, "[2, 3]")
+        + &layer(1, 4, "[2, 3]")
+        + &layer(2, 0, "[3, 2]")
+        + &layer(3, 1, "[2, 3]");
+    let report = check(
+        on("TOSA-1.0+INT+8k"),
+        &format!("func.func @f(%x: tensor<1x4x3xi8>) {{ {body} return }}"),
+    );
+    let messages: Vec<&str> = report.diagnostics().iter().map(|fault| fault.message()).collect();
+    assert_eq!(
+        messages,
+        [
+            "tosa.gather: index 4 is outside the 4 rows",
+            "tosa.reshape: the new shape is [3, 2], but the result is tensor<2x3xi8>"
+        ]
+    );
+}

@@ -1,6 +1,6 @@
 //! The values of constant operands, decoded when a rule first asks for them.
 
-use super::{Evaluator, Place, Subject, Value, index_below};
+use super::{Evaluator, Float, Place, Subject, Value, index_below};
 use crate::tosa::{Binary, ExprId, Tensor};
 
 /// What [`Subject::values`] found.
@@ -62,9 +62,7 @@ impl<S: Subject> Evaluator<'_, S> {
         match (data.known(), self.scratch.pool[data.start..][..data.len].get(index)) {
             (Err(undecided), _) => undecided,
             (_, None) => Value::Fault,
-            (_, Some(&bits)) if data.stored == Stored::Floats => {
-                Value::Float(f64::from_bits(bits as u64))
-            }
+            (_, Some(&bits)) if data.stored == Stored::Floats => Value::Float(Float(bits)),
             (_, Some(&i64::MIN)) if data.stored == Stored::Entries => Value::Unknown,
             (_, Some(&value)) => Value::Int(value),
         }

@@ -10,10 +10,10 @@ use alloc::vec::Vec;
 
 pub use data::{Data, Stored};
 pub use loops::Outcome;
-pub use value::Value;
+pub use value::{Float, Value};
 
 use crate::limits::{MAX_LOOP_VARIABLES, MAX_SYMBOLS, MAX_VARIABLES};
-use crate::tosa::{Binary, ElementId, Expr, ExprId, Pool, Tables, Tensor};
+use crate::tosa::{Binary, ElementId, Expr, ExprId, List, Pool, Tables, Tensor};
 
 /// One tensor: a [`Tensor`] that is no list, or a member of one that is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub enum Place {
 
 impl Place {
     /// Member `index` of `list`. What is no list is its own member 0.
+    #[inline]
     pub fn member(list: Tensor, index: usize) -> Self {
         match list {
             Tensor::Operand(operand) => Self::Operand(operand, index),
@@ -35,7 +36,9 @@ impl Place {
             Tensor::RegionInputs(region) => Self::RegionInput(region, index),
             Tensor::RegionOutputs(region) => Self::RegionOutput(region, index),
             Tensor::Variable => Self::Variable,
-            Tensor::Member(list, _) => Self::member(list.whole(), index),
+            Tensor::Member(List::Operand(operand), _) => Self::Operand(operand, index),
+            Tensor::Member(List::RegionInputs(region), _) => Self::RegionInput(region, index),
+            Tensor::Member(List::RegionOutputs(region), _) => Self::RegionOutput(region, index),
         }
     }
 }
@@ -134,13 +137,15 @@ pub struct Evaluator<'e, S> {
 
 impl<S: Subject> Evaluator<'_, S> {
     /// The value of an expression.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, expr: ExprId) -> Value {
         // Half of all nodes are these, and they are not worth a call.
         match *self.pool.expr(expr) {
             Expr::Int(value) => Value::Int(value),
             Expr::Symbol(index) => self.scratch.symbols[usize::from(index)],
             Expr::Local(index) => self.scratch.locals[usize::from(index)],
+            Expr::Variable(index) => self.scratch.variables[usize::from(index)],
+            Expr::Limit(index) => Value::Int(self.limits[usize::from(index)]),
             Expr::Binary(operator, left, right) => self.binary(operator, left, right),
             _ => self.other(expr),
         }
@@ -158,8 +163,6 @@ impl<S: Subject> Evaluator<'_, S> {
     #[inline(never)]
     fn other(&mut self, expr: ExprId) -> Value {
         match *self.pool.expr(expr) {
-            Expr::Variable(index) => self.scratch.variables[usize::from(index)],
-            Expr::Limit(index) => Value::Int(self.limits[usize::from(index)]),
             Expr::Option(index) => Value::Int(self.subject.option_number(index)),
             Expr::OptionIs(index, text) => {
                 (self.subject.option_text(index) == self.pool.text(text)).into()
@@ -185,11 +188,12 @@ impl<S: Subject> Evaluator<'_, S> {
             Expr::Call(function, tensors, numbers) => self
                 .of_tensors(function, self.pool.tensors(tensors), self.pool.numbers(numbers))
                 .unwrap_or_else(|undecided| undecided),
-            Expr::Int(_) | Expr::Symbol(_) | Expr::Local(_) | Expr::Binary(..) => self.value(expr),
+            _ => Value::Fault,
         }
     }
 
     /// An integer, or else the value that stands in its way.
+    #[inline(never)]
     fn int(&mut self, expr: ExprId) -> Result<i64, Value> {
         self.value(expr).int()
     }
@@ -198,8 +202,16 @@ impl<S: Subject> Evaluator<'_, S> {
     ///
     /// # Errors
     /// With the value that stands in the way, for a member that cannot be told.
+    #[inline]
     pub fn place(&mut self, tensor: Tensor) -> Result<Place, Value> {
-        let Tensor::Member(list, index) = tensor else { return Ok(Place::member(tensor, 0)) };
+        match tensor {
+            Tensor::Member(list, index) => self.member(list, index),
+            _ => Ok(Place::member(tensor, 0)),
+        }
+    }
+
+    #[inline(never)]
+    fn member(&mut self, list: List, index: ExprId) -> Result<Place, Value> {
         let members: usize = self.subject.members(list.whole()).unwrap_or_default();
         Ok(Place::member(list.whole(), index_below(self.int(index)?, members)?))
     }

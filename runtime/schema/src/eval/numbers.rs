@@ -50,7 +50,7 @@ impl<S: Subject> Evaluator<'_, S> {
 
     fn float(&mut self, expr: ExprId) -> Result<f64, Value> {
         match self.value(expr) {
-            Value::Float(value) => Ok(value),
+            Value::Float(value) => Ok(value.get()),
             other => Ok(other.int()? as f64),
         }
     }

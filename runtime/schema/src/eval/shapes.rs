@@ -1,6 +1,6 @@
 //! The functions of tensors.
 
-use super::{Evaluator, Place, Subject, Value, View, index_below};
+use super::{Evaluator, Place, Stored, Subject, Value, View, index_below};
 use crate::tosa::{Binary, ExprId, Function, Tensor};
 
 pub(super) fn product(dims: &[i64]) -> Value {
@@ -37,6 +37,9 @@ impl<S: Subject> Evaluator<'_, S> {
                 _ => Value::Unknown,
             },
             (Function::Given, ..) => (self.subject.view(place) != View::Absent).into(),
+            (Function::IsConstant, ..) => {
+                (self.subject.values(place, 0, &mut self.scratch.pool) != Stored::Runtime).into()
+            }
             (Function::SameType, &[_, second], _) => self.same_types(first, second)?,
             (Function::Identical, &[_, second], _) => {
                 let second: Place = self.place(second)?;

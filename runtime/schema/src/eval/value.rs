@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use crate::tosa::Binary;
+use crate::tosa::{Binary, ElementId};
 
 /// The value of an expression.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,11 +10,28 @@ pub enum Value {
     /// A number, a boolean, an element type or a case of an enumeration.
     Int(i64),
     /// A value of a floating-point constant. It can be compared, and no more.
-    Float(f64),
+    Float(Float),
     /// It depends on something that is not known until the model runs.
     Unknown,
     /// Arithmetic overflowed or divided by zero, or an index was out of range. Never a pass.
     Fault,
+}
+
+/// An `f64` as its bits. With integers alone inside it, a [`Value`] is returned in registers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Float(pub(super) i64);
+
+impl Float {
+    /// The number.
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0 as u64)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(value: f64) -> Self {
+        Self::Float(Float(value.to_bits() as i64))
+    }
 }
 
 impl From<bool> for Value {
@@ -40,10 +57,17 @@ impl Value {
         if size >= 1 { Self::Int(size) } else { Self::Unknown }
     }
 
+    /// The element type that it stands for, if it is known.
+    pub fn element(self) -> Option<ElementId> {
+        self.int().ok().map(|id| ElementId(id as u8))
+    }
+
+    #[inline]
     pub(super) fn checked(result: Option<i64>) -> Self {
         result.map_or(Self::Fault, Self::Int)
     }
 
+    #[inline]
     pub(super) fn int(self) -> Result<i64, Self> {
         match self {
             Self::Int(value) => Ok(value),
@@ -64,7 +88,7 @@ impl Value {
         Self::binary(Binary::Eq, self, other)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn binary(operator: Binary, left: Self, right: Self) -> Self {
         let (Self::Int(a), Self::Int(b)) = (left, right) else {
             return Self::mixed(operator, left, right);
@@ -91,6 +115,7 @@ impl Value {
     }
 
     /// An operator whose sides are not both integers.
+    #[inline(never)]
     fn mixed(operator: Binary, left: Self, right: Self) -> Self {
         let either = |value: Self| left == value || right == value;
         let order: Option<Ordering> = match (operator, left, right) {
@@ -99,9 +124,9 @@ impl Value {
             // The unknown side may yet be true, and then the other is never looked at.
             (Binary::Or, ..) if either(Self::Unknown) => return Self::Unknown,
             _ if either(Self::Fault) => return Self::Fault,
-            (_, Self::Float(a), Self::Float(b)) => a.partial_cmp(&b),
-            (_, Self::Float(a), Self::Int(b)) => a.partial_cmp(&(b as f64)),
-            (_, Self::Int(a), Self::Float(b)) => (a as f64).partial_cmp(&b),
+            (_, Self::Float(a), Self::Float(b)) => a.get().partial_cmp(&b.get()),
+            (_, Self::Float(a), Self::Int(b)) => a.get().partial_cmp(&(b as f64)),
+            (_, Self::Int(a), Self::Float(b)) => (a as f64).partial_cmp(&b.get()),
             _ => return Self::Unknown,
         };
         match operator {
@@ -118,7 +143,7 @@ impl Value {
 
 #[cfg(test)]
 mod tests {
-    use super::Value::{Fault, Float, Int, Unknown};
+    use super::Value::{Fault, Int, Unknown};
     use super::*;
 
     #[test]
@@ -147,7 +172,7 @@ mod tests {
 
     #[test]
     fn floats_compare_as_numbers() {
-        assert_eq!(Float(-0.0).equals(Int(0)), Value::TRUE);
-        assert_eq!(Value::binary(Binary::Ge, Float(f64::NAN), Int(0)), Value::FALSE);
+        assert_eq!(Value::from(-0.0).equals(Int(0)), Value::TRUE);
+        assert_eq!(Value::binary(Binary::Ge, f64::NAN.into(), Int(0)), Value::FALSE);
     }
 }

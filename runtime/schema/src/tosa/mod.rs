@@ -8,7 +8,7 @@ mod rule;
 mod vendor;
 
 pub use capability::{Capabilities, Feature, FeatureAlias, FeatureSet, Level, Limit, Version};
-pub use element::{Element, ElementClass, ElementId, ElementSet, Enum, EnumCase};
+pub use element::{Element, ElementClass, ElementId, ElementSet, Enum, EnumCase, set_bits};
 pub use op::{
     Attribute, AttributeKind, Constness, Dim, Dims, Flatbuffer, Legacy, Needs, Op, Operand,
     OperandKind, Presence, Trait, TraitSet, TypeRow, TypeSlot,

@@ -27,6 +27,8 @@ pub struct Op {
     pub symbols: &'static [Symbol],
     /// Rules and level limits, in the order of checking.
     pub rules: &'static [Rule],
+    /// The symbols that its rules over tensor data read, one bit for each.
+    pub data_symbols: u64,
     /// Entry `i` of the shape that it computes, with `i` the first loop variable.
     pub computes: Option<ExprId>,
     /// What kind of operator it is.
@@ -59,6 +61,7 @@ impl Op {
         types: &[],
         symbols: &[],
         rules: &[],
+        data_symbols: 0,
         computes: None,
         traits: TraitSet(0),
         form: "",

@@ -20,6 +20,8 @@ pub struct Rule {
     pub unless: Run<Capabilities>,
     /// Whether the condition reads a level's limit.
     pub by_level: bool,
+    /// Whether it reads a tensor's data, beyond types, shapes and plain attributes.
+    pub by_data: bool,
     /// What the condition reads. Two broken rules that overlap here have one cause.
     pub reads: u128,
     /// What is wrong.
@@ -151,6 +153,7 @@ pub enum Function {
     Count,
     Element,
     Given,
+    IsConstant,
     Nesting,
     SameType,
     Identical,
