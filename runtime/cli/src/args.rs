@@ -103,7 +103,7 @@ pub(crate) struct InferArgs {
 
 #[derive(Debug, Args)]
 pub(crate) struct Models {
-    /// Waive a diagnostic code, an operator, or a pattern such as 'arith.*'
+    /// Waive a diagnostic code, an operator, an element type, or a pattern such as 'arith.*'
     #[arg(short, long, value_name = "PATTERN", value_delimiter = ',')]
     pub(crate) allow: Vec<String>,
     /// List every failing operator, not one for each reason

@@ -1,6 +1,6 @@
 //! Warns of an `--allow` that can waive nothing, since it is then most likely misspelt.
 
-use opfit::{Severity, TOSA};
+use opfit::{Severity, TOSA, TypeInfo};
 use opfit_schema::spelling::Quoted;
 use opfit_schema::suggest::nearest;
 
@@ -13,7 +13,7 @@ pub(super) fn warn_of_unknown(patterns: &[String], targets: &Targets) {
     let bare = operators.clone().filter_map(|name| name.strip_prefix("tosa."));
     let known = targets.codes().map(|code| code.name).chain(operators).chain(bare);
     for pattern in patterns.iter().map(|pattern| pattern.trim()) {
-        if can_match(pattern, known.clone()) {
+        if is_element_type(pattern) || can_match(pattern, known.clone()) {
             continue;
         }
         let help: String = match nearest(pattern, known.clone()).filter(|_| !pattern.contains('*'))
@@ -22,7 +22,7 @@ pub(super) fn warn_of_unknown(patterns: &[String], targets: &Targets) {
             None => "`opfit explain` lists them; a whole dialect is written `arith.*`".into(),
         };
         let message: String =
-            format!("--allow {} matches no code and no operator", Quoted(pattern));
+            format!("--allow {} matches no code, operator or element type", Quoted(pattern));
         terminal::complain(Severity::Warning, message, Some(&help));
     }
 }
@@ -34,4 +34,13 @@ fn can_match<'a>(pattern: &str, mut known: impl Iterator<Item = &'a str>) -> boo
         Some((start, _)) => !is_ours(start) || known.any(|name| name.starts_with(start)),
         None => pattern.contains('.') && !is_ours(pattern) || known.any(|name| name == pattern),
     }
+}
+
+/// TOSA's, or one of MLIR's numbers that TOSA lacks.
+fn is_element_type(name: &str) -> bool {
+    let width: Option<&str> = ["i", "ui", "si"].iter().find_map(|sign| name.strip_prefix(sign));
+    TypeInfo::named(name).is_some()
+        || TOSA.float(name).is_some()
+        || name == "index"
+        || width.is_some_and(|width| width.parse::<u32>().is_ok())
 }

@@ -38,7 +38,7 @@ impl Contents {
         if stream.take(MAX_STREAM_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_STREAM_BYTES {
             let message: String =
                 format!("a pipe may bring {} GiB at most", MAX_STREAM_BYTES >> 30);
-            return Err(io::Error::other(message));
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
         Ok(Self::Read(bytes))
     }

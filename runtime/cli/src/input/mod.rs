@@ -109,7 +109,12 @@ impl Input {
 
 impl Unopened {
     fn from_io(error: &io::Error) -> Self {
-        Self { message: format!("cannot read the file: {}", cause(error)), help: None }
+        let is_too_large: bool =
+            matches!(error.kind(), io::ErrorKind::OutOfMemory | io::ErrorKind::FileTooLarge);
+        let help = is_too_large.then_some(
+            "give the model as a file, not a pipe, and allow address space for its size",
+        );
+        Self { message: format!("cannot read the file: {}", cause(error)), help }
     }
 }
 

@@ -32,7 +32,7 @@ impl Checked<'_> {
                 .iter()
                 .for_each(|one| *of_code.entry(one.code()).or_default() += 1);
         }
-        for group in groups.iter().filter(|group| self.is_relevant(group.diagnostics[0])) {
+        for group in &groups {
             let (finding, notes): (Finding<'_>, Notes) = match group.origins.is_empty() {
                 true => self.at_example(group),
                 false => self.at_origin(group, &of_code),

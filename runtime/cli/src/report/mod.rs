@@ -41,18 +41,12 @@ impl<'a> Checked<'a> {
     }
 
     pub(crate) fn findings(&self) -> impl Iterator<Item = Finding<'a>> {
-        let diagnostics = self.report.diagnostics().iter();
-        diagnostics.filter(|one| self.is_relevant(one)).map(|one| self.finding(one))
+        self.report.diagnostics().iter().map(|diagnostic| self.finding(diagnostic))
     }
 
     /// A constant only feeds the layer that people would look for, so it makes a poor example.
     pub(crate) fn is_constant(&self, op: OpId) -> bool {
         self.model.graph().name(op).has_trait(Trait::Constant)
-    }
-
-    /// Inference has no target with which a header could disagree.
-    fn is_relevant(&self, diagnostic: &Diagnostic) -> bool {
-        self.question == Question::Check || diagnostic.code() != "header-version"
     }
 
     fn finding<'d>(&self, diagnostic: &'d Diagnostic) -> Finding<'d> {

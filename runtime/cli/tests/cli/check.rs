@@ -45,7 +45,7 @@ fn a_waiver_that_can_match_nothing_gets_a_warning_and_waives_nothing() {
     let run = opfit(&[
         "check",
         INT,
-        "--allow=dynamic-shapes,tosa.conv2,tosa.x*,conv2d,my.op,*-range",
+        "--allow=dynamic-shapes,tosa.conv2,tosa.x*,conv2d,my.op,f64,ui8,*-range",
         DYNAMIC,
     ]);
     assert_eq!(run.code, 1);
