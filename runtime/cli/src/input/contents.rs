@@ -65,12 +65,16 @@ impl Contents {
     pub(crate) fn release(&self, range: Range<usize>) {
         #[cfg(unix)]
         if let Self::Mapped(map) = self
-            && let Some(stretch) = map.get(range.clone())
+            && range.end <= map.len()
         {
+            // A fault can map a whole huge page, and with it a part that was released before.
+            const HUGE_PAGE_BYTES: usize = 2 << 20;
+            let start: usize = range.start - range.start % HUGE_PAGE_BYTES;
+            let len: usize = range.end.saturating_sub(start);
             let advice = memmap2::UncheckedAdvice::DontNeed;
             // SAFETY: the stretch lies in a read-only mapping of a file, so a page that is dropped
             // comes back with the same bytes. Advice that is refused only costs memory.
-            let _ = unsafe { map.unchecked_advise_range(advice, range.start, stretch.len()) };
+            let _ = unsafe { map.unchecked_advise_range(advice, start, len) };
         }
     }
 }

@@ -72,7 +72,7 @@ impl<'a> Lines<'a> {
             marks.push(next);
             let end: usize = (index + 1) * MARK_BYTES;
             if end.is_multiple_of(RELEASE_BYTES) {
-                self.contents.release(end.saturating_sub(2 * RELEASE_BYTES)..end);
+                self.contents.release(end - RELEASE_BYTES..end);
             }
         }
         marks[chunks.len()].after(rest)
