@@ -76,7 +76,8 @@ fields! {
     Scalar for [f32], |this| AttributeValue::Number(Number::Float((*this).into()), None);
     Scalar for [f64], |this| AttributeValue::Number(Number::Float(*this), None);
     Scalar for [Number], |this| AttributeValue::Number(*this, None);
-    Text for [str, String, [u8], Vec<u8>], |this| AttributeValue::Text(this.as_ref());
+    Text for [str, String], |this| AttributeValue::Text(this.as_bytes());
+    Text for [[u8], Vec<u8>], |this| AttributeValue::Text(this);
 }
 
 /// A number past `i64` is of no kind, and so fails.
