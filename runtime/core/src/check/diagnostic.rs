@@ -107,6 +107,7 @@ pub struct Origin {
     pub(super) op: OpId,
     pub(super) argument: Option<Argument>,
     pub(super) message: String,
+    pub(super) element: Option<String>,
 }
 
 impl Origin {
@@ -118,6 +119,11 @@ impl Origin {
     /// The argument, if the value is an input.
     pub fn argument(&self) -> Option<Argument> {
         self.argument
+    }
+
+    /// The element type that enters here, unless it is a dynamic shape that does.
+    pub fn element(&self) -> Option<&str> {
+        self.element.as_deref()
     }
 
     /// What enters here: ``input 0 of `main` has a dynamic shape, tensor<?x49x10x1xi8>``.

@@ -165,10 +165,11 @@ impl Operator for GraphOp<'_, '_> {
                     .attributes
                     .first()
                     .and_then(|first| self.graph.find_attribute(op, first.name));
+                let own: TypeId = self.graph.type_of(value);
                 match data {
                     // Data that contradicts its own result is faulted there, and says nothing here.
                     Some(data @ (Attribute::Elements(ty, ..) | Attribute::Resource(ty, _)))
-                        if same_count(self.ty(ty), self.ty(self.graph.type_of(value))) =>
+                        if ty == own || same_count(self.ty(ty), self.ty(own)) =>
                     {
                         self.data(data)
                     }

@@ -39,6 +39,8 @@ pub(super) struct Inspection<'a> {
     pub(super) types_faulted: bool,
     /// Whether it has a dynamic tensor that has not been spoken for.
     pub(super) dynamic: bool,
+    /// The rules that have read a tensor's data, one bit for each.
+    pub(super) data_rules: u64,
     /// Whether the requirements are a vendor's.
     pub(super) for_vendor: bool,
 }
@@ -93,6 +95,7 @@ impl<'a> Bench<'a> {
             faulted: 0,
             types_faulted: false,
             dynamic: false,
+            data_rules: 0,
             for_vendor: false,
         })
     }
@@ -228,7 +231,7 @@ impl<'a> Inspection<'a> {
                 self.evaluator.scratch.symbols[index] = self.evaluator.value(value);
             }
         }
-        self.check_rules(row.rules.iter());
+        self.check_rules(row.rules, u64::MAX);
         if let Some(vendor) = self.bound().target.vendor().filter(|_| !self.for_vendor) {
             (self.for_vendor, self.evaluator.pool) = (true, &vendor.pool);
             self.check_narrowing(vendor);
@@ -259,7 +262,7 @@ impl<'a> Inspection<'a> {
                 ..lacks(format!("{name} with {signature}"))
             });
         }
-        self.check_rules(narrowing.rules.iter());
+        self.check_rules(narrowing.rules, u64::MAX);
     }
 
     /// Checks a custom operator again, by the row that the vendor gives it.

@@ -1,7 +1,6 @@
 //! Remembers the forms of operators that passed, since models repeat their layers.
 //!
-//! A form is all that the checker can see of an operator, except the data of its tensors. An
-//! operator of a known form needs only the rules that read such data.
+//! An operator of a known form needs only the rules that read the data of its tensors.
 
 use alloc::vec::Vec;
 use core::hash::BuildHasher;
@@ -9,21 +8,21 @@ use core::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use opfit_schema::eval::{Scratch, Value};
 use opfit_schema::limits::MAX_VARIABLES;
-use opfit_schema::tosa::{ElementId, Op, Trait, set_bits};
+use opfit_schema::tosa::{ElementId, Op, set_bits};
 
-use crate::graph::{Attribute, Graph, NamedAttribute, OpId, Type, ValueId};
+use super::form::Form;
+use crate::graph::{Graph, OpId};
 
 /// More forms than these are forgotten, so that the memo's memory is bounded.
 const CAPACITY: usize = 14_000;
-const LONGEST_FORM: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Memo {
     /// The form of the operator in hand.
-    form: Vec<u32>,
+    form: Form,
     hash: u64,
     known: HashTable<Known>,
-    words: Vec<u32>,
+    words: Vec<u64>,
     symbols: Vec<Value>,
     hasher: DefaultHashBuilder,
 }
@@ -34,6 +33,8 @@ pub(super) struct Known {
     words: u32,
     len: u16,
     symbols: u32,
+    /// The rules that read data when it passed.
+    pub(super) data_rules: u64,
     variables: [Option<ElementId>; MAX_VARIABLES],
 }
 
@@ -44,7 +45,7 @@ impl Memo {
         self.symbols.clear();
     }
 
-    /// Takes an operator in hand. `None` if its check reads more than a form holds.
+    /// Takes an operator in hand. `None` if it has no form.
     #[inline]
     pub(super) fn take(
         &mut self,
@@ -53,53 +54,33 @@ impl Memo {
         row: &Op,
         nesting: usize,
     ) -> Option<()> {
-        let computes: bool = row.computes.is_some() && !row.traits.has(Trait::Constant);
-        if computes
-            || !graph.regions(op).is_empty()
-            || row.traits.has(Trait::UsesVariable)
-            || row.traits.has(Trait::DeclaresVariable)
-        {
-            return None;
-        }
-        let (operands, results, form) = (graph.operands(op), graph.results(op), &mut self.form);
-        if operands.len() + results.len() + graph.attributes(op).len() > LONGEST_FORM {
-            return None;
-        }
-        form.clear();
-        form.extend([
-            graph.ops[op.index()].name.index() as u32,
-            (nesting << 16 | operands.len() << 8 | results.len()) as u32,
-        ]);
-        for &operand in operands {
-            form.extend([graph.type_of(operand).index() as u32, constant(graph, operand)?]);
-        }
-        form.extend(results.map(|result| graph.type_of(result).index() as u32));
-        for entry in graph.attributes(op) {
-            form.extend(attribute(graph, row, entry));
-        }
-        self.hash = self.hasher.hash_one(&form[..]);
+        self.form.describe(graph, op, row, nesting)?;
+        self.hash = self.hasher.hash_one(self.form.words());
         Some(())
     }
 
     /// The form in hand, if an operator of that form has passed.
     #[inline]
     pub(super) fn find(&self) -> Option<Known> {
-        self.known.find(self.hash, |known| known.form(&self.words) == self.form).copied()
+        self.known.find(self.hash, |known| known.form(&self.words) == self.form.words()).copied()
     }
 
     /// Notes that the operator in hand has passed, with its symbols still in `scratch`.
-    pub(super) fn insert(&mut self, row: &Op, scratch: &Scratch) {
+    pub(super) fn insert(&mut self, row: &Op, scratch: &Scratch, data_rules: u64) {
         if self.known.len() == CAPACITY {
             self.clear();
         }
         let known = Known {
             words: self.words.len() as u32,
-            len: self.form.len() as u16,
+            len: self.form.words().len() as u16,
             symbols: self.symbols.len() as u32,
+            data_rules,
             variables: scratch.variables.map(Value::element),
         };
-        self.words.extend(&self.form);
-        self.symbols.extend(set_bits(row.data_symbols).map(|index| scratch.symbols[index]));
+        self.words.extend(self.form.words());
+        if data_rules != 0 {
+            self.symbols.extend(set_bits(row.data_symbols).map(|index| scratch.symbols[index]));
+        }
         self.known
             .insert_unique(self.hash, known, |known| self.hasher.hash_one(known.form(&self.words)));
     }
@@ -119,41 +100,7 @@ impl Memo {
 }
 
 impl Known {
-    fn form<'w>(&self, words: &'w [u32]) -> &'w [u32] {
+    fn form<'w>(&self, words: &'w [u64]) -> &'w [u64] {
         &words[self.words as usize..][..self.len.into()]
-    }
-}
-
-/// 0 for a value that arrives at run time, 1 for a constant tensor, and for a constant shape the
-/// handle of its entries. `None` for a computed shape.
-#[inline]
-fn constant(graph: &Graph<'_>, value: ValueId) -> Option<u32> {
-    let Some((op, row)) = graph.producer(value).and_then(|op| Some((op, graph.name(op).row()?)))
-    else {
-        return Some(0);
-    };
-    match graph.attributes(op) {
-        _ if !row.traits.has(Trait::Constant) => row.computes.is_none().then_some(0),
-        _ if matches!(graph.ty(graph.type_of(value)), Type::Tensor { .. }) => Some(1),
-        [entries] if row.attributes.first()?.name == graph.key(entries.key) => {
-            Some(entries.value.index() as u32 + 2)
-        }
-        _ => None,
-    }
-}
-
-/// An attribute by its handle, since readers share equal ones. A constant tensor goes by its type
-/// instead, if its data is as long as that type asks.
-#[inline]
-fn attribute(graph: &Graph<'_>, row: &Op, entry: &NamedAttribute) -> [u32; 2] {
-    let key: u32 = 2 * entry.key.index() as u32;
-    match graph.attribute(entry.value) {
-        data @ (Attribute::Elements(ty, ..) | Attribute::Resource(ty, _))
-            if row.computes.is_none()
-                && graph.elements(data).is_none_or(|data| data.has_right_length()) =>
-        {
-            [key + 1, ty.index() as u32]
-        }
-        _ => [key, entry.value.index() as u32],
     }
 }

@@ -5,6 +5,7 @@ mod alone;
 mod bind;
 mod checker;
 mod diagnostic;
+mod form;
 mod graph_op;
 mod infer;
 mod inspect;

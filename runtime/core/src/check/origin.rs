@@ -123,6 +123,7 @@ impl Walk<'_, '_> {
         Origin {
             op,
             argument: input.map(|input| input.argument),
+            element: if let Cause::Element(name) = cause { Some(name.clone()) } else { None },
             message: format!("{what} has {cause}: {}", self.ty(value)),
         }
     }

@@ -14,11 +14,19 @@ use super::origin::Cause;
 use super::tensors::DYNAMIC_SHAPE;
 
 impl Inspection<'_> {
+    /// Checks the rules whose bits are set in `chosen`. The last bit stands for all the rest too.
     #[inline]
-    pub(super) fn check_rules(&mut self, rules: impl Iterator<Item = &'static Rule>) {
+    pub(super) fn check_rules(&mut self, rules: &'static [Rule], chosen: u64) {
         let tightest: bool = self.ledger.usable.level == 0;
-        for rule in rules {
+        for (index, rule) in rules.iter().enumerate() {
+            let (bit, loads): (u64, u64) = (1 << index.min(63), self.evaluator.scratch.loads);
+            if chosen & bit == 0 {
+                continue;
+            }
             let outcome: Outcome = self.evaluator.judge(rule);
+            if rule.by_data && self.evaluator.scratch.loads != loads {
+                self.data_rules |= bit;
+            }
             self.ledger.undecided +=
                 usize::from(outcome == Outcome::Undecided && self.faulted == 0);
             // A limit that holds at a loose level may still be what keeps the model from a tight one.

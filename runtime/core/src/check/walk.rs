@@ -278,31 +278,33 @@ impl<'w, 'g> Walk<'w, 'g> {
         if self.options.vendor().is_some()
             || self.memo.take(self.graph, op, row, self.known.nesting).is_none()
         {
-            return self.inspect(op, row, around, ledger);
+            self.inspect(op, row, around, ledger);
+            return;
         }
         let Some(known) = self.memo.find() else {
             let before: (usize, usize) = (ledger.unmet, ledger.undecided);
-            self.inspect(op, row, around, ledger);
+            let data_rules: u64 = self.inspect(op, row, around, ledger);
             if (ledger.unmet, ledger.undecided) == before {
-                self.memo.insert(row, self.scratch);
+                self.memo.insert(row, self.scratch, data_rules);
             }
             return;
         };
-        if row.rules.iter().any(|rule| rule.by_data) {
+        if known.data_rules != 0 {
             self.memo.restore(known, row, self.scratch);
             let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
             let bench =
                 Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
             if let Some(mut inspection) = bench.begin(&view, row, Some(op)) {
-                inspection.check_rules(row.rules.iter().filter(|rule| rule.by_data));
+                inspection.check_rules(row.rules, known.data_rules);
             }
         }
     }
 
+    /// Checks an operator in full, and tells which rules read data.
     #[inline(never)]
-    fn inspect(&mut self, op: OpId, row: &'static Op, around: Around, ledger: &mut Ledger) {
+    fn inspect(&mut self, op: OpId, row: &'static Op, around: Around, ledger: &mut Ledger) -> u64 {
         if !row.regions.is_empty() && !self.check_graphs(op, ledger) {
-            return;
+            return 0;
         }
         let mut view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
         let declared: Option<Variable<'g>> =
@@ -318,6 +320,7 @@ impl<'w, 'g> Walk<'w, 'g> {
             may_be_legacy: self.graph.written_for().is_none(),
         };
         let inspection: Option<Inspection<'_>> = bench.inspect(&view, row, Some(op));
+        let data_rules: u64 = inspection.as_ref().map_or(0, |inspection| inspection.data_rules);
         if !row.traits.has(Trait::Constant)
             && let Some(entries) = inspection.and_then(computed_entries)
             && let Some(result) = self.graph.results(op).next()
@@ -327,6 +330,7 @@ impl<'w, 'g> Walk<'w, 'g> {
         if around.runs && declared.is_some() {
             self.declare_variables(&[op], ledger);
         }
+        data_rules
     }
 }
 

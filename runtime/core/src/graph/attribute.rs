@@ -92,6 +92,7 @@ impl Graph<'_> {
     pub const PROPERTIES: &'static str = "";
 
     /// An attribute.
+    #[inline]
     pub fn attribute(&self, id: AttrId) -> Attribute {
         match id.index().checked_sub(FIRST_ENCODED) {
             Some(index) => Attribute::Encoded(index as u32),
@@ -106,11 +107,13 @@ impl Graph<'_> {
     }
 
     /// An attribute's name.
+    #[inline]
     pub fn key(&self, id: KeyId) -> &str {
         &self.keys.items[id.index()]
     }
 
     /// The entries of [`Attribute::Integers`].
+    #[inline]
     pub fn integers(&self, list: List<i64>) -> &[i64] {
         &self.integers[list.range()]
     }
@@ -121,6 +124,7 @@ impl Graph<'_> {
     }
 
     /// The entries of [`Attribute::Dictionary`].
+    #[inline]
     pub fn dictionary(&self, list: List<NamedAttribute>) -> &[NamedAttribute] {
         &self.named[list.range()]
     }
@@ -131,6 +135,7 @@ impl Graph<'_> {
     }
 
     /// The bytes of a blob.
+    #[inline]
     pub fn bytes(&self, blob: Blob) -> &[u8] {
         match blob.start.checked_sub(self.input.len()) {
             Some(start) => &self.copied[start..][..blob.len],

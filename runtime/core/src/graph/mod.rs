@@ -115,12 +115,14 @@ impl<'a> Graph<'a> {
     }
 
     /// An operator's name.
+    #[inline]
     pub fn name(&self, op: OpId) -> &OperationName {
         &self.names[self.ops[op.index()].name.index()]
     }
 
     /// Where an operator stands: the byte offset of its name in text, and its index among the
     /// file's operators in a binary file.
+    #[inline]
     pub fn position(&self, op: OpId) -> u64 {
         self.ops[op.index()].position
     }
@@ -131,26 +133,31 @@ impl<'a> Graph<'a> {
     }
 
     /// An operator's operands.
+    #[inline]
     pub fn operands(&self, op: OpId) -> &[ValueId] {
         &self.operands[self.ops[op.index()].operands.range()]
     }
 
     /// An operator's results.
+    #[inline]
     pub fn results(&self, op: OpId) -> impl ExactSizeIterator<Item = ValueId> + Clone + use<> {
         self.ops[op.index()].results.range().map(ValueId::at)
     }
 
     /// An operator's attributes, inherent and discardable.
+    #[inline]
     pub fn attributes(&self, op: OpId) -> &[NamedAttribute] {
         self.dictionary(self.ops[op.index()].attributes)
     }
 
     /// The attribute of an operator that is called `name`.
+    #[inline]
     pub fn find_attribute(&self, op: OpId, name: &str) -> Option<Attribute> {
         self.find_entry(self.attributes(op), name)
     }
 
     /// An operator's regions.
+    #[inline]
     pub fn regions(&self, op: OpId) -> &[RegionId] {
         &self.region_lists[self.ops[op.index()].regions.range()]
     }
@@ -172,11 +179,13 @@ impl<'a> Graph<'a> {
     }
 
     /// A value's type.
+    #[inline]
     pub fn type_of(&self, value: ValueId) -> TypeId {
         self.values[value.index()].ty
     }
 
     /// The operator that gives a value; `None` for a block's argument.
+    #[inline]
     pub fn producer(&self, value: ValueId) -> Option<OpId> {
         self.values[value.index()].producer
     }

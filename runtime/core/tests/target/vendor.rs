@@ -16,7 +16,17 @@ const OPTIONS: &[VendorOption] = &[
 fn vendor(name: &'static str, options: &'static [VendorOption]) -> &'static Vendor {
     let base = "TOSA-1.0+INT+8k".parse::<TargetEnv>().unwrap().capabilities();
     let (limits, ops, customs, codes) = (&[], &[], &[], &[]);
-    Box::leak(Box::new(Vendor { name, doc: "An NPU", base, limits, options, ops, customs, codes }))
+    Box::leak(Box::new(Vendor {
+        name,
+        doc: "An NPU",
+        base,
+        limits,
+        options,
+        ops,
+        customs,
+        pool: opfit::__rows::Pool::EMPTY,
+        codes,
+    }))
 }
 
 fn registry() -> TargetKindRegistry {

@@ -1,7 +1,7 @@
 //! Parses types.
 
 use opfit::graph::{Graph, Shape, Signedness, Type, TypeId};
-use opfit_schema::limits::MAX_RANK;
+use opfit_schema::limits::{MAX_INTEGER_BITS, MAX_RANK};
 use opfit_tables::TOSA;
 
 use super::cursor::{Cursor, Parsed, error_at, past_limit, starts_word};
@@ -11,8 +11,6 @@ use super::short::Short;
 const TENSOR: &[u8] = b"tensor<";
 /// Longer types are parsed each time that they occur.
 const CACHED_BYTES: usize = 4096;
-/// The widest integer that MLIR has.
-const MAX_INTEGER_BITS: u32 = (1 << 24) - 1;
 
 /// The builtin type that is one word.
 pub(super) fn word_type(word: &[u8]) -> Option<Type> {

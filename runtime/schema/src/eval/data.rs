@@ -42,6 +42,7 @@ impl Data {
 impl<S: Subject> Evaluator<'_, S> {
     /// A tensor's values.
     pub fn load(&mut self, place: Place) -> Data {
+        self.scratch.loads += 1;
         // Rules go through a list in order, so only the latest are worth a look.
         if let Some(&(_, data)) =
             self.scratch.loaded.iter().rev().take(8).find(|entry| entry.0 == place)

@@ -88,6 +88,8 @@ pub struct Scratch {
     pub locals: [Value; MAX_LOOP_VARIABLES],
     /// How many more values may be decoded or visited.
     pub fuel: u64,
+    /// How often values have been asked for.
+    pub loads: u64,
     pool: Vec<i64>,
     loaded: Vec<(Place, Data)>,
 }
@@ -99,6 +101,7 @@ impl Default for Scratch {
             variables: [Value::Unknown; MAX_VARIABLES],
             locals: [Value::Unknown; MAX_LOOP_VARIABLES],
             fuel: 0,
+            loads: 0,
             // Room for the multipliers and shifts of a wide layer.
             pool: Vec::with_capacity(1 << 13),
             loaded: Vec::with_capacity(MAX_VARIABLES),
