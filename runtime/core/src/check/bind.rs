@@ -6,7 +6,8 @@ use alloc::string::{String, ToString};
 
 use opfit_schema::eval::{Data, Place, Value};
 use opfit_schema::tosa::{
-    Attribute, AttributeKind, Dim, Dims, ElementId, OperandKind, Presence, Rule, Tensor, TypeSlot,
+    Attribute, AttributeKind, Dim, Dims, ElementClass, ElementId, OperandKind, Presence, Rule,
+    Tensor, TypeSlot,
 };
 use opfit_tables::TOSA;
 
@@ -116,16 +117,18 @@ impl<'a> Inspection<'a> {
             let mut values = bound.row.operands.iter().chain(bound.row.results);
             let first = values
                 .find(|row| matches!(row.element, TypeSlot::Variable(own) if own == variable));
-            first
-                .filter(|first| first.name != name)
-                .map(|first| format!(" to go with {}", first.name))
+            first.map(|first| first.name).filter(|&first| first != name)
         };
-        let because: Option<String> = match declared {
-            TypeSlot::Variable(variable) | TypeSlot::ScalarOf(variable) => like(variable),
-            _ => None,
+        let message: String = match declared {
+            TypeSlot::Variable(variable) if let Some(other) = like(variable) => {
+                format!("{other} is {wanted} and {name} is {found}, but they must have one type")
+            }
+            TypeSlot::ScalarOf(variable) if let Some(other) = like(variable) => {
+                format!("{name} is {found}, but must be {wanted} to go with {other}")
+            }
+            _ => format!("{name} is {found}, but must be {wanted}"),
         };
-        let message: String =
-            format!("{name} is {found}, but must be {wanted}{}", because.unwrap_or_default());
+
         self.fault_types("type-mismatch", |this| this.with_stray_cause(Words::from(message)));
     }
 
@@ -239,7 +242,7 @@ impl<'a> Inspection<'a> {
             self.fault(
                 "list-length",
                 slot.bit(),
-                format!("{} has {len} entries, but needs {wanted}", slot.name()),
+                format!("{} has length {len}, but needs {wanted}", slot.name()),
             );
         }
     }
@@ -280,7 +283,7 @@ impl<'a> Inspection<'a> {
                     self.bind_entries(Place::Attribute(index), entries, all.len());
                 bound
                     .map(|()| Value::Unknown)
-                    .map_err(|wanted| format!("has {} entries, but needs {wanted}", all.len()))
+                    .map_err(|wanted| format!("has length {}, but needs {wanted}", all.len()))
             }
             (AttributeKind::Enum(enumeration), AttributeValue::Case(name)) => {
                 let case = enumeration.cases.iter().find(|case| case.name == name);
@@ -327,14 +330,12 @@ impl<'a> Inspection<'a> {
 
 /// Stands for every rank at once: an input of the wrong rank usually has a result of the wrong
 /// rank too. No rule reads this bit.
-const ANY_RANK: u128 = 1 << 126;
+pub(super) const ANY_RANK: u128 = 1 << 126;
 
 fn holds_indices(ty: ValueType<'_>) -> bool {
     ty.element().is_some_and(|element| {
         element == ElementType::Other("index")
-            || element
-                .tosa()
-                .is_some_and(|ty| ty.row().class == opfit_schema::tosa::ElementClass::Integer)
+            || element.tosa().is_some_and(|ty| ty.row().class == ElementClass::Integer)
     })
 }
 

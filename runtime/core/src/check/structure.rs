@@ -170,9 +170,7 @@ impl<'g> Walk<'_, 'g> {
             None if entry.ops.last().is_some_and(|&last| graph.name(last).row().is_none()) => {}
             None => self.malformed(op, "its body must be one block that ends in a return", ledger),
         }
-        let unused: Vec<ValueId> = inputs
-            .filter(|value| !self.arguments[value].used && self.ty(*value).element().is_some())
-            .collect();
+        let unused: Vec<ValueId> = inputs.filter(|value| !self.arguments[value].used).collect();
         unused.into_iter().for_each(|value| self.check_unused_input(op, value, ledger));
     }
 
@@ -194,6 +192,15 @@ impl<'g> Walk<'_, 'g> {
         let Some((takes, gives)) = declared else {
             return self.malformed(op, "it has no function type", ledger);
         };
+        if outputs.iter().any(|&value| {
+            self.graph.producer(value).is_some() && matches!(self.ty(value), ValueType::Shape(_))
+        }) {
+            self.malformed(
+                op,
+                "it returns a !tosa.shape, but the outputs of a graph are tensors",
+                ledger,
+            );
+        }
         let differ = |values: &[ValueId], types: &[TypeId]| {
             !values.iter().map(|&value| self.graph.type_of(value)).eq(types.iter().copied())
         };

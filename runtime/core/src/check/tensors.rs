@@ -4,9 +4,10 @@
 use alloc::format;
 use alloc::string::String;
 
-use opfit_schema::tosa::{Capabilities, Constness, OperandKind, Trait, TypeSlot};
+use opfit_schema::tosa::{Capabilities, Constness, OperandKind, Rule, Tensor, Trait, TypeSlot};
 use opfit_tables::TOSA;
 
+use super::bind::ANY_RANK;
 use super::inspect::Inspection;
 use super::ledger::Words;
 use super::origin::Cause;
@@ -129,7 +130,7 @@ impl<'a> Inspection<'a> {
         self.require_level(
             "level-limit",
             &[],
-            |_, limits| all.rank_fits(limits),
+            |this, limits| this.faulted & ANY_RANK != 0 || all.rank_fits(limits),
             |this| {
                 let (tensor, most) = (
                     this.find_tensor(|extent| extent.rank == all.rank),
@@ -183,10 +184,13 @@ impl<'a> Inspection<'a> {
     pub(super) fn check_constants(&mut self) {
         let bound: Bound<'a> = self.bound();
         let mut reported: bool = false;
-        for (row, _, mut range) in
+        for (row, declaration, mut range) in
             bound.declarations(Port::Operands).filter(|entry| entry.0.constness != Constness::Free)
         {
-            if !reported && range.any(|index| matches!(bound.op.constant(index), Constant::Runtime))
+            let sound: bool = self.faulted & Rule::tensor_bit(Tensor::Operand(declaration)) == 0;
+            if sound
+                && !reported
+                && range.any(|index| matches!(bound.op.constant(index), Constant::Runtime))
             {
                 let lifted: Option<Capabilities> = match row.constness {
                     Constness::Unless(features) => {

@@ -24,7 +24,7 @@ pub(super) struct Input {
     pub(super) index: usize,
     pub(super) argument: Argument,
     scope: u32,
-    /// Whether an operator of TOSA takes it, and so answers for its type.
+    /// Whether an operator takes it, and so answers for its type.
     pub(super) used: bool,
 }
 
@@ -131,7 +131,7 @@ impl<'w, 'g> Walk<'w, 'g> {
             self.check_uses(
                 op,
                 around,
-                row.is_some_and(|row| is_of_tosa(row) && !row.traits.has(Trait::Terminator)),
+                !row.is_some_and(|row| row.traits.has(Trait::Terminator)),
                 ledger,
             );
             match row {

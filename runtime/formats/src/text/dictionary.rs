@@ -29,6 +29,8 @@ pub(super) struct RecentDictionaries {
 struct Slot {
     text: Vec<u8>,
     parsed: Option<(NameId, List<NamedAttribute>)>,
+    /// One that has been used again gets a second chance, since most are never seen again.
+    reused: bool,
 }
 
 impl RecentDictionaries {
@@ -50,11 +52,12 @@ impl TextParser<'_, '_> {
         let close: Option<usize> = memchr::memchr(b'}', &rest[..rest.len().min(SHARED_BYTES)]);
         let text: &[u8] = &rest[..close.map_or(0, |close| close + 1)];
         let index: usize = self.dictionaries.index(text);
-        if let Some(slot) = self.dictionaries.slots.get(index)
+        if let Some(slot) = self.dictionaries.slots.get_mut(index)
             && let Some((name, entries)) = slot.parsed
             && name == known.id
             && slot.text == text
         {
+            slot.reused = true;
             self.cursor.at += text.len();
             return Ok(entries);
         }
@@ -62,6 +65,7 @@ impl TextParser<'_, '_> {
         let entries: List<NamedAttribute> = self.graph.add_dictionary(&entries);
         if let Some(slot) = self.dictionaries.slots.get_mut(index)
             && self.cursor.at == start + text.len()
+            && !std::mem::take(&mut slot.reused)
         {
             text.clone_into(&mut slot.text);
             slot.parsed = Some((known.id, entries));

@@ -115,3 +115,30 @@ fn a_repeated_form_is_still_checked_for_its_data() {
         ]
     );
 }
+
+fn codes(text: &str) -> Vec<&'static str> {
+    check(Checker::for_inference(), text).diagnostics().iter().map(|fault| fault.code()).collect()
+}
+
+#[test]
+fn a_graph_takes_and_gives_tensors_only() {
+    for text in [
+        "func.func @f(%a: !tosa.shape<1>) { return }",
+        "func.func @f(%a: i32) -> i32 { return %a : i32 }",
+        "func.func @f() -> !tosa.shape<1> {
+           %0 = tosa.const_shape {values = dense<1> : tensor<1xindex>} : () -> !tosa.shape<1>
+           return %0 : !tosa.shape<1>
+         }",
+    ] {
+        assert_eq!(codes(text), ["malformed-operator"], "{text}");
+    }
+}
+
+#[test]
+fn an_operand_of_the_wrong_kind_is_not_also_asked_to_be_constant() {
+    let text = "func.func @f(%a: tensor<2xi8>, %s: tensor<1xi32>) {
+        %0 = tosa.reshape %a, %s : (tensor<2xi8>, tensor<1xi32>) -> tensor<2xi8>
+        return
+    }";
+    assert_eq!(codes(text), ["malformed-operator"]);
+}
