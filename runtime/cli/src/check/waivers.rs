@@ -36,11 +36,13 @@ fn can_match<'a>(pattern: &str, mut known: impl Iterator<Item = &'a str>) -> boo
     }
 }
 
-/// TOSA's, or one of MLIR's numbers that TOSA lacks.
+/// TOSA's, or one of MLIR's that TOSA lacks.
 fn is_element_type(name: &str) -> bool {
     let width: Option<&str> = ["i", "ui", "si"].iter().find_map(|sign| name.strip_prefix(sign));
     TypeInfo::named(name).is_some()
         || TOSA.float(name).is_some()
         || name == "index"
+        || name.starts_with('!')
+        || name.starts_with("complex<")
         || width.is_some_and(|width| width.parse::<u32>().is_ok())
 }

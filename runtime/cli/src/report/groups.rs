@@ -93,6 +93,11 @@ impl Checked<'_> {
 }
 
 fn how_to_waive(group: &Group<'_>, of_code: &HashMap<&str, usize>) -> String {
+    if let Some(element) = group.origins[0].element() {
+        // A type of another dialect, such as `!tf.string`, has characters that a shell would take.
+        let quote: &str = if element.chars().all(char::is_alphanumeric) { "" } else { "'" };
+        return format!("to waive it, pass `--allow {quote}{element}{quote}`");
+    }
     let codes: Vec<&str> = distinct(group.diagnostics.iter().map(|one| one.code()));
     let waived: usize = codes.iter().filter_map(|code| of_code.get(code)).sum();
     let overreach: String = match waived.saturating_sub(group.diagnostics.len()) {

@@ -41,6 +41,15 @@ fn the_summary_says_what_was_waived() {
 }
 
 #[test]
+fn the_suggested_waiver_takes_its_entry_away() {
+    for (model, waiver) in [(DYNAMIC, "dynamic-shape"), (MIXED, "i64")] {
+        assert!(opfit(&["check", model]).out.contains(&format!("pass `--allow {waiver}`\n")));
+        let run = opfit(&["check", "--allow", waiver, model]);
+        assert!(run.err.is_empty() && !run.out.contains("input 0 of `main`"), "{run:?}");
+    }
+}
+
+#[test]
 fn a_waiver_that_can_match_nothing_gets_a_warning_and_waives_nothing() {
     let run = opfit(&[
         "check",
