@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use opfit_schema::suggest::nearest;
+use opfit_schema::suggest::did_you_mean;
 
 /// One mistake in a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,8 +28,8 @@ impl Mistake {
     pub(crate) fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const LISTED: usize = 40;
         let known: Vec<&str> = known.into_iter().collect();
-        match nearest(typed, known.iter().copied()) {
-            Some(meant) => self.with_help(format!("did you mean `{meant}`?")),
+        match did_you_mean(typed, known.iter().copied()) {
+            Some(question) => self.with_help(question),
             None if known.is_empty() => self.with_help("none is declared"),
             None if known.len() > LISTED => {
                 self.with_help(format!("expected one of {}, …", known[..LISTED].join(", ")))

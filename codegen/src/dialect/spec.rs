@@ -2,7 +2,8 @@
 
 use opfit_schema::dialect::Constraint;
 use opfit_schema::limits::MAX_INTEGER_BITS;
-use opfit_schema::suggest::nearest;
+use opfit_schema::quote::Quoted;
+use opfit_schema::suggest::did_you_mean;
 use proc_macro2::{Ident, TokenStream};
 
 use crate::source::{keep_all, keep_str};
@@ -154,11 +155,11 @@ impl Requirement {
                 let is_scalar = |ty: &str| ty == "index" || is_integer(ty) || floats.contains(&ty);
                 let unknown: &str = types.iter().find(|ty| !is_scalar(ty))?;
                 let usual = ["index", "i1", "i8", "i16", "i32", "i64"].into_iter();
-                let help: String = match nearest(unknown, usual.chain(floats.iter().copied())) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => "list integer, float or index types, such as `i16` or `f32`".into(),
-                };
-                Some((format!("unknown type `{}`", unknown.escape_debug()), help))
+                let help: String = did_you_mean(unknown, usual.chain(floats.iter().copied()))
+                    .unwrap_or_else(|| {
+                        "list integer, float or index types, such as `i16` or `f32`".into()
+                    });
+                Some((format!("unknown type {}", Quoted(unknown)), help))
             }
             _ => None,
         }

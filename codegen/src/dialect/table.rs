@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::Range;
 
+use opfit_schema::quote::Quoted;
 use proc_macro2::Ident;
 use quote::{format_ident, quote};
 use serde::Deserialize;
@@ -11,7 +12,7 @@ use toml::Spanned;
 
 use super::spec::is_word;
 use super::{ParameterSpec, Part, Requirement, TypeSpec};
-use crate::{Error, Mistake, Source};
+use crate::{Error, Mistake, Source, versioned};
 
 type Name = Spanned<String>;
 
@@ -75,7 +76,7 @@ pub(super) struct TableType {
 pub(super) fn load(sources: &[Source], floats: &[&str]) -> Result<Vec<Table>, Error> {
     let (mut tables, mut mistakes): (Vec<Table>, Vec<Mistake>) = (Vec::new(), Vec::new());
     for source in sources {
-        match crate::tosa::file::load::<File>(source) {
+        match versioned::load::<File>(source) {
             Ok(file) => {
                 let mut loader = Loader { source, file: &file, floats, mistakes: &mut mistakes };
                 if tables.iter().any(|table| table.name == *file.dialect.get_ref()) {
@@ -121,7 +122,7 @@ impl Loader<'_> {
             () if is_keyword() => "it is a keyword of Rust, C or C++; choose another",
             () => return Some(format_ident!("{text}")),
         };
-        let message: String = format!("`{}` cannot be a name", name.get_ref().escape_debug());
+        let message: String = format!("{} cannot be a name", Quoted(name.get_ref()));
         self.fault(name.span(), message, help);
         None
     }
@@ -175,8 +176,7 @@ impl Loader<'_> {
     fn chips(&mut self, set: Option<&Name>) -> Vec<Name> {
         let Some(set) = set else { return Vec::new() };
         let Some(chips) = self.file.chips.get(set.get_ref()) else {
-            let message: String =
-                format!("unknown set of chips `{}`", set.get_ref().escape_debug());
+            let message: String = format!("unknown set of chips {}", Quoted(set.get_ref()));
             let known = self.file.chips.keys().map(String::as_str);
             self.mistakes
                 .push(self.source.mistake(set.span().start, message).suggest(set.get_ref(), known));

@@ -16,7 +16,7 @@ use std::fmt::Display;
 use opfit_schema::kind::{CpuFamily, KindRow, OptionRow, TagGroup};
 use toml::Spanned;
 
-use crate::{Error, Mistake, Source};
+use crate::{Error, Mistake, Source, versioned};
 use tree::{File, Name};
 
 /// The rows of a set of files.
@@ -47,7 +47,7 @@ fn load(sources: &[Source]) -> Result<Rows, Error> {
     let mut mistakes: Vec<Mistake> = Vec::new();
     let mut files: Vec<(&Source, File)> = Vec::new();
     for source in sources {
-        match crate::tosa::file::load(source) {
+        match versioned::load(source) {
             Ok(file) => files.push((source, file)),
             Err(mistake) => mistakes.push(mistake),
         }

@@ -2,11 +2,10 @@
 
 use opfit_schema::limits::{MAX_SYMBOLS, MAX_VARIABLES};
 use opfit_schema::tosa::{
-    Attribute, AttributeKind, Constness, Dim, Dims, ElementId, Operand, OperandKind, Presence,
-    Tables, TypeSlot,
+    Attribute, AttributeKind, Constness, Dim, Dims, ElementId, FIRST_LLVM, Operand, OperandKind,
+    Presence, Tables, TypeSlot,
 };
 
-use super::elements::FIRST_LLVM;
 use super::text::{Text, at_most};
 use crate::Mistake;
 use crate::source::{keep_all, keep_str};

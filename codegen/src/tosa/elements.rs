@@ -2,7 +2,7 @@
 
 use opfit_schema::float::{FloatFormat, Specials};
 use opfit_schema::tosa::{
-    Element, ElementClass, ElementId, ElementSet, Enum, EnumCase, FeatureSet, Tables,
+    Element, ElementClass, ElementId, ElementSet, Enum, EnumCase, FIRST_LLVM, FeatureSet, Tables,
 };
 
 use super::file::{ElementTable, FloatTable};
@@ -10,9 +10,6 @@ use super::text::{Text, at_most, declared, distinct, entries};
 use super::vocabulary::{Files, feature_set};
 use crate::Mistake;
 use crate::source::{keep_all, keep_str};
-
-/// The oldest LLVM release that has TOSA 1.0.
-pub(super) const FIRST_LLVM: u8 = 21;
 
 pub(super) fn lower(files: &Files<'_>, tables: &mut Tables) -> Result<(), Mistake> {
     let floats =

@@ -4,7 +4,7 @@ mod declaration;
 mod elements;
 mod emit;
 mod expr;
-pub(crate) mod file;
+mod file;
 mod functions;
 mod merge;
 mod op;
@@ -24,7 +24,7 @@ use opfit_schema::tosa::{Op, Pool, Tables};
 pub use vendor::{VendorTables, load_vendor};
 
 use crate::source::{keep_all, keep_str};
-use crate::{Error, Mistake, Source};
+use crate::{Error, Mistake, Source, versioned};
 use file::{File, OpTable};
 use pool::Pools;
 use scope::World;
@@ -46,7 +46,7 @@ pub struct Lowered {
 pub fn load(sources: &[Source]) -> Result<Lowered, Error> {
     let mut mistakes: Vec<Mistake> = Vec::new();
     let files: Vec<(&Source, File)> =
-        collect(sources.iter().map(|source| Ok((source, file::load(source)?))), &mut mistakes);
+        collect(sources.iter().map(|source| Ok((source, versioned::load(source)?))), &mut mistakes);
     Error::unless_empty(mistakes)?;
     let mut tables: Tables = vocabulary::lower(&files)?;
 

@@ -2,11 +2,10 @@
 
 use opfit_schema::limits::{MAX_OPERANDS, MAX_SYMBOLS, MAX_VARIABLES};
 use opfit_schema::tosa::{
-    Attribute, Flatbuffer, Legacy, Op, Operand, Symbol, Trait, TraitSet, Words,
+    Attribute, FIRST_LLVM, Flatbuffer, Legacy, Op, Operand, Symbol, Trait, TraitSet, Words,
 };
 
 use super::declaration::{Declaration, Declarations};
-use super::elements::FIRST_LLVM;
 use super::merge::Merged;
 use super::scope::{Scope, Ty, Uses, World};
 use super::text::{Text, at_most, distinct, entries};

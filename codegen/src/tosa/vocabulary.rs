@@ -1,7 +1,7 @@
 //! Lowers the names that operators refer to: versions, levels, features and codes.
 
 use opfit_schema::tosa::{
-    Code, Feature, FeatureAlias, FeatureSet, Level, Limit, Pool, Tables, Version,
+    Code, FIRST_LLVM, Feature, FeatureAlias, FeatureSet, Level, Limit, Pool, Tables, Version,
 };
 
 use super::elements;
@@ -153,7 +153,7 @@ fn lower_features(files: &Files<'_>, tables: &mut Tables) -> Result<(), Mistake>
             short,
             doc: keep_str(doc),
             since: find_version(since, tables)?,
-            llvm: elements::FIRST_LLVM,
+            llvm: FIRST_LLVM,
             profiles,
         })
     };

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-/// A stretch that is worth a call.
-const STRETCH_BYTES: usize = 1 << 20;
+/// How much input is read between two reports of progress.
+pub(crate) const STRETCH_BYTES: usize = 1 << 20;
 /// The kernel maps the neighbours of a page that is touched, too.
 const MARGIN_BYTES: usize = 64 << 10;
 

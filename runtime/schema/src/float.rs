@@ -21,16 +21,22 @@ pub struct FloatFormat {
     /// Bits in all. A format without room for a sign is unsigned, and has no zero.
     pub bits: u8,
     /// Bits of exponent.
+    #[doc(hidden)]
     pub exponent: u8,
     /// Bits of stored mantissa.
+    #[doc(hidden)]
     pub mantissa: u8,
     /// What the stored exponent exceeds the real one by.
+    #[doc(hidden)]
     pub bias: i32,
     /// Its infinities and NaNs.
+    #[doc(hidden)]
     pub specials: Specials,
     /// Its type code in MLIR bytecode. Releases before 24 store the small formats as text.
+    #[doc(hidden)]
     pub bytecode: u8,
     /// Advice for a format outside TOSA that converters leave behind; else empty.
+    #[doc(hidden)]
     pub stray: &'static str,
 }
 

@@ -50,6 +50,8 @@ pub const MAX_READ_WORK_PER_BYTE: usize = 32;
 pub const MAX_COPIED_BYTES: usize = 256;
 /// Bytes of a location that are searched for the name of a layer.
 pub const MAX_LAYER_LOCATION_BYTES: usize = 16 << 10;
+/// Tokens of a location in text, and of its aliases, that are searched for it.
+pub const MAX_LAYER_LOCATION_TOKENS: usize = 4096;
 /// Times that patterns may edit one operator. The built-in ones need one, except in a cycle.
 pub const MAX_PATTERN_ROUNDS: usize = 16;
 /// Bytes of the text of one target.

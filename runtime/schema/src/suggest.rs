@@ -1,6 +1,23 @@
 //! Finds the name that a misspelt one was meant to be.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
+
+use crate::quote::Quoted;
+
+/// The question that offers the [`nearest`] of the candidates.
+pub fn did_you_mean<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    nearest(typed, candidates).map(offer)
+}
+
+/// The question that offers `meant`.
+pub fn offer(meant: &str) -> String {
+    format!("did you mean {}?", Quoted(meant))
+}
 
 /// The candidate that is fewest edits from `typed`, if any is near enough to be meant.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -1,6 +1,6 @@
 //! Matches each variant with an operator's row, and each field with a part of that row.
 
-use opfit_schema::suggest::nearest;
+use opfit_schema::suggest::{nearest, offer};
 use opfit_schema::tosa::{AttributeKind, Dims, Op, Operand, Presence, Tables, Trait};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -122,7 +122,7 @@ fn find_row(name: &LitStr, tables: &Tables, faults: &mut Faults) -> Option<&'sta
     let found = rows.clone().find(|(own, _)| own.replace('_', "") == typed.replace('_', ""));
     if found.is_none() {
         let help: String = match nearest(typed, rows.map(|(own, _)| own)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
+            Some(meant) => offer(meant),
             None => "give TOSA's name for it with `#[opfit(name = \"…\")]`, or mark a variant \
                      that TOSA lacks with `#[opfit(foreign = \"dialect.name\")]`"
                 .into(),
@@ -176,7 +176,7 @@ fn assign<'i>(row: &Op, at: &LitStr, fields: &[Field<'i>], faults: &mut Faults) 
         let typed: String = stray.value();
         let meant: Option<&str> = nearest(&typed, free.iter().map(|part| part.name));
         let help: String = match meant {
-            Some(meant) => format!("did you mean `{meant}`?"),
+            Some(meant) => offer(meant),
             None => format!(
                 "it has {}; rename the field, or mark it with `#[opfit(name = \"…\")]` or \
                  `#[opfit(skip)]`",

@@ -1,8 +1,8 @@
 //! Warns of an `--allow` that can waive nothing, since it is then most likely misspelt.
 
 use opfit::{Severity, TOSA, TypeInfo};
-use opfit_schema::spelling::Quoted;
-use opfit_schema::suggest::nearest;
+use opfit_schema::quote::Quoted;
+use opfit_schema::suggest::did_you_mean;
 
 use crate::targets::Targets;
 use crate::terminal;
@@ -16,11 +16,10 @@ pub(super) fn warn_of_unknown(patterns: &[String], targets: &Targets) {
         if is_element_type(pattern) || can_match(pattern, known.clone()) {
             continue;
         }
-        let help: String = match nearest(pattern, known.clone()).filter(|_| !pattern.contains('*'))
-        {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "`opfit explain` lists them; a whole dialect is written `arith.*`".into(),
-        };
+        let help: String =
+            did_you_mean(pattern, known.clone()).filter(|_| !pattern.contains('*')).unwrap_or_else(
+                || "`opfit explain` lists them; a whole dialect is written `arith.*`".into(),
+            );
         let message: String =
             format!("--allow {} matches no code, operator or element type", Quoted(pattern));
         terminal::complain(Severity::Warning, message, Some(&help));

@@ -14,8 +14,9 @@ mod words;
 use std::io::Write;
 
 use opfit::target::{Target, TargetEnv, Vendor};
-use opfit_schema::spelling::{self, Quoted};
-use opfit_schema::suggest::nearest;
+use opfit_schema::quote::Quoted;
+use opfit_schema::spelling;
+use opfit_schema::suggest::did_you_mean;
 
 use crate::args::ExplainArgs;
 use crate::outcome::{Failure, Verdict};
@@ -77,10 +78,9 @@ pub(crate) fn run(args: &ExplainArgs, out: &mut dyn Write) -> Result<Verdict, Fa
 
 fn unknown(query: &Query<'_>) -> Failure {
     let known = index::sections(query.vendors).into_iter().flat_map(|(_, names)| names);
-    let help: String = match nearest(words::bare(query.name), known) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => "`opfit explain` lists every name; a vendor's need `--tables` or `--target`".into(),
-    };
+    let help: String = did_you_mean(words::bare(query.name), known).unwrap_or_else(|| {
+        "`opfit explain` lists every name; a vendor's need `--tables` or `--target`".into()
+    });
     Failure::new(
         format_args!(
             "no operator, code, type or part of a target is called {}",

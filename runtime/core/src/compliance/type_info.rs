@@ -4,7 +4,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use alloc::format;
-use opfit_schema::suggest::nearest;
+use opfit_schema::suggest::did_you_mean;
 use opfit_schema::tosa::{Element, ElementClass, ElementId};
 use opfit_tables::TOSA;
 
@@ -110,8 +110,8 @@ impl FromStr for TypeInfo {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         Self::named(name.trim()).ok_or_else(|| {
-            let meant = nearest(name, Self::all().map(Self::name))
-                .map(|meant| format!("; did you mean `{meant}`?"));
+            let meant = did_you_mean(name, Self::all().map(Self::name))
+                .map(|question| format!("; {question}"));
             ComplianceError::new(format!(
                 "TOSA has no element type {name:?}{}",
                 meant.unwrap_or_default()

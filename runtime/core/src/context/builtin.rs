@@ -7,6 +7,7 @@ use core::fmt;
 
 use opfit_schema::dialect::TypeRow;
 use opfit_schema::limits::MAX_INTEGER_BITS;
+use opfit_schema::quote::Quoted;
 use opfit_tables::TOSA;
 
 use super::{Context, Parameter, Type, TypeClass, TypeError, TypeErrorKind};
@@ -95,11 +96,7 @@ impl Context {
                 "an integer may have {MAX_INTEGER_BITS} bits at most, not {bits}"
             )));
         }
-        let prefix: &str = match signedness {
-            Signedness::Signless => "i",
-            Signedness::Signed => "si",
-            Signedness::Unsigned => "ui",
-        };
+        let prefix: &str = signedness.prefix();
         let scalar: graph::Type = graph::Type::Integer(bits, signedness);
         self.unique(TypeClass(&INTEGER), &format!("{prefix}{bits}"), Some(scalar), &[])
     }
@@ -111,7 +108,7 @@ impl Context {
     pub fn float(&self, name: &str) -> Result<Type, TypeError> {
         let found = TOSA.floats.iter().zip(&FLOATS).find(|(float, _)| float.name == name);
         let (float, row) = found.ok_or_else(|| {
-            let message = format_args!("`{}` is not a floating-point type", name.escape_debug());
+            let message = format_args!("{} is not a floating-point type", Quoted(name));
             TypeError::new(TypeErrorKind::Unknown, message)
                 .suggest(name, TOSA.floats.iter().map(|float| float.name))
         })?;

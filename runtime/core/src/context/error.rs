@@ -3,7 +3,7 @@
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use opfit_schema::suggest::nearest;
+use opfit_schema::suggest::did_you_mean;
 
 /// What kind of thing is wrong with a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,8 +48,8 @@ impl TypeError {
 
     /// Suggests the one of `known` that `typed` is near to, if any is.
     pub(super) fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        match nearest(typed, known) {
-            Some(meant) => self.with_help(format_args!("did you mean `{meant}`?")),
+        match did_you_mean(typed, known) {
+            Some(question) => self.with_help(question),
             None => self,
         }
     }

@@ -7,6 +7,7 @@ use core::hash::{Hash, Hasher};
 use core::{fmt, ptr};
 
 use opfit_schema::dialect::Listed;
+use opfit_schema::quote::Quoted;
 
 use super::{Context, ContextData, DialectType, Parameter, TypeClass, TypeError, TypeErrorKind};
 use crate::graph::{self, Signedness};
@@ -124,7 +125,7 @@ impl TypeClass {
             ),
             (_, Some(chips), Some(chip)) if !chips.contains(&chip) => TypeError::new(
                 TypeErrorKind::NotOnChip,
-                format_args!("the chip `{}` lacks `!{name}`", chip.escape_debug()),
+                format_args!("the chip {} lacks `!{name}`", Quoted(chip)),
             ),
             (_, Some(_), None) => TypeError::new(
                 TypeErrorKind::NotOnChip,

@@ -8,7 +8,7 @@ use opfit_tables::TOSA;
 
 use super::{AttrId, Encoding, Graph, KeyId, List, TypeId};
 
-/// Handles from here on are [`Attribute::Encoded`], and lie outside the arena.
+/// Handles from here on are `Attribute::Encoded`, and lie outside the arena.
 const FIRST_ENCODED: usize = 1 << 31;
 
 /// Bytes in the input, or in the graph's own store.
@@ -19,7 +19,8 @@ pub struct Blob {
     len: usize,
 }
 
-/// An attribute.
+/// An attribute. [`Graph::elements`] decodes constant data, and [`Self::case_name`] reads an
+/// enumeration.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Attribute {
@@ -39,6 +40,7 @@ pub enum Attribute {
     /// A type.
     Type(TypeId),
     /// A case of the TOSA enumeration at this position in the tables.
+    #[doc(hidden)]
     Enum(u8, &'static EnumCase),
     /// `array<i64: 1, 2>`, with the width of its entries.
     Integers(u8, List<i64>),
@@ -53,10 +55,16 @@ pub enum Attribute {
     /// Any other attribute, or a location, as MLIR spells it.
     Text(Blob),
     /// An entry of a bytecode file's table of attributes, which its reader spells on demand.
+    #[doc(hidden)]
     Encoded(u32),
 }
 
 impl Attribute {
+    /// The name of the case, such as `BILINEAR`, if this is one of a TOSA enumeration.
+    pub fn case_name(self) -> Option<&'static str> {
+        if let Self::Enum(_, case) = self { Some(case.name) } else { None }
+    }
+
     /// The case of a TOSA enumeration that MLIR spells `name`.
     #[doc(hidden)]
     pub fn case(of: &Enum, name: &[u8]) -> Option<Self> {
@@ -89,6 +97,7 @@ pub struct Resource {
 
 impl Graph<'_> {
     /// The name under which an unregistered operator keeps its `<…>` properties, whole.
+    #[doc(hidden)]
     pub const PROPERTIES: &'static str = "";
 
     /// An attribute.
@@ -130,6 +139,7 @@ impl Graph<'_> {
     }
 
     /// Every resource.
+    #[doc(hidden)]
     pub fn resources(&self) -> &[Resource] {
         &self.resources
     }
@@ -144,6 +154,7 @@ impl Graph<'_> {
     }
 
     /// A part of the input, left where it is and not touched. `None` if it lies outside.
+    #[doc(hidden)]
     pub fn span(&self, range: Range<usize>) -> Option<Blob> {
         let len: usize = self.input.get(range.clone())?.len();
         Some(Blob { start: range.start, len })
@@ -164,6 +175,7 @@ impl Graph<'_> {
     }
 
     /// The handle of an attribute's name.
+    #[doc(hidden)]
     pub fn intern_key(&mut self, name: &str) -> KeyId {
         KeyId::at(self.keys.find(name).unwrap_or_else(|| self.keys.insert(name.into())))
     }
@@ -195,12 +207,14 @@ impl Graph<'_> {
     }
 
     /// Adds a resource that has no data yet, and gives its position.
+    #[doc(hidden)]
     pub fn add_resource(&mut self, name: &str) -> u32 {
         self.resources.push(Resource { name: name.into(), alignment: 1, data: None });
         (self.resources.len() - 1) as u32
     }
 
     /// Gives a resource its data.
+    #[doc(hidden)]
     pub fn fill_resource(&mut self, index: u32, alignment: u32, encoding: Encoding, data: Blob) {
         let resource: &mut Resource = &mut self.resources[index as usize];
         resource.alignment = alignment;

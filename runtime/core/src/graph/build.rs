@@ -1,4 +1,4 @@
-//! Building a graph, innermost parts first.
+//! Building a graph, innermost parts first. Only opfit's readers do that.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -7,7 +7,6 @@ use super::{
     Argument, AttrId, Blob, Block, BlockId, Defect, Graph, List, NameId, NamedAttribute, OpData,
     OpId, RegionId, TypeId, ValueData, ValueId,
 };
-use crate::ops::OperationName;
 
 /// The parts of an operator that is to be added.
 #[derive(Clone, Copy, Debug)]
@@ -47,16 +46,11 @@ impl NewOp<'_> {
     }
 }
 
+#[doc(hidden)]
 impl<'a> Graph<'a> {
     /// An empty graph whose blobs may point into `input`.
     pub fn new(input: &'a [u8]) -> Self {
         Self { input, ..Self::default() }
-    }
-
-    /// The handle of an operator name. Add each name once, and keep the handle.
-    pub fn add_name(&mut self, name: OperationName) -> NameId {
-        self.names.push(name);
-        NameId::at(self.names.len() - 1)
     }
 
     /// Adds an operator to the end of `block`, or to the outermost operators.
@@ -114,11 +108,6 @@ impl<'a> Graph<'a> {
     pub fn add_region(&mut self, blocks: Vec<BlockId>) -> RegionId {
         self.regions.push(blocks);
         RegionId::at(self.regions.len() - 1)
-    }
-
-    /// An operator's operands, to replace them.
-    pub fn operands_mut(&mut self, op: OpId) -> &mut [ValueId] {
-        &mut self.operands[self.ops[op.index()].operands.range()]
     }
 
     /// Names a value.

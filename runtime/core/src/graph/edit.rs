@@ -6,6 +6,7 @@ use super::{
     Attribute, BlockId, Graph, List, NameId, NamedAttribute, OpData, OpId, RegionId, TypeId,
     ValueId,
 };
+use crate::ops::OperationName;
 
 impl ValueId {
     /// The result that comes `count` after this one.
@@ -23,12 +24,24 @@ impl Graph<'_> {
     }
 
     /// A region's entry block, which is added if the region is empty.
+    #[doc(hidden)]
     pub fn ensure_entry(&mut self, region: RegionId) -> BlockId {
         if self.blocks(region).is_empty() {
             let entry: BlockId = self.add_block();
             self.regions[region.index()] = Vec::from([entry]);
         }
         self.blocks(region)[0]
+    }
+
+    /// The handle of an operator name. Add each name once, and keep the handle.
+    pub fn add_name(&mut self, name: OperationName) -> NameId {
+        self.names.push(name);
+        NameId::at(self.names.len() - 1)
+    }
+
+    /// An operator's operands, to replace them.
+    pub fn operands_mut(&mut self, op: OpId) -> &mut [ValueId] {
+        &mut self.operands[self.ops[op.index()].operands.range()]
     }
 
     /// Makes every operator use `replacement(value)` for each `value` that it uses, in one pass.
@@ -54,13 +67,7 @@ impl Graph<'_> {
     /// Gives an operator an attribute, in place of any that has this name.
     pub fn set_attribute(&mut self, op: OpId, name: &str, attribute: Attribute) {
         let entries: List<NamedAttribute> = self.ops[op.index()].attributes;
-        self.ops[op.index()].attributes = self.with_entry(entries, name, Some(attribute));
-    }
-
-    /// Takes from an operator the attribute that has this name.
-    pub fn remove_attribute(&mut self, op: OpId, name: &str) {
-        let entries: List<NamedAttribute> = self.ops[op.index()].attributes;
-        self.ops[op.index()].attributes = self.with_entry(entries, name, None);
+        self.ops[op.index()].attributes = self.with_entry(entries, name, attribute);
     }
 
     /// A changed copy of `entries`, which operators may share.
@@ -68,13 +75,13 @@ impl Graph<'_> {
         &mut self,
         entries: List<NamedAttribute>,
         name: &str,
-        attribute: Option<Attribute>,
+        attribute: Attribute,
     ) -> List<NamedAttribute> {
         let key = self.intern_key(name);
         let mut entries: Vec<NamedAttribute> = self.dictionary(entries).to_vec();
         let index: usize = entries.iter().take_while(|entry| entry.key != key).count();
-        let entry = attribute.map(|value| self.add_named(name, value));
-        entries.splice(index..entries.len().min(index + 1), entry);
+        let entry: NamedAttribute = self.add_named(name, attribute);
+        entries.splice(index..entries.len().min(index + 1), [entry]);
         self.add_dictionary(&entries)
     }
 

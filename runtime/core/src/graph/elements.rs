@@ -64,6 +64,7 @@ impl Scalar {
     }
 
     /// The bits of one MLIR literal; `None` if it is none of this type, or out of its range.
+    #[doc(hidden)]
     pub fn parse(self, literal: &[u8]) -> Option<u64> {
         // Most literals are small whole numbers.
         if let (Self::Signed(_), 1..=18) = (self, literal.len())
@@ -104,6 +105,7 @@ pub struct Elements<'a> {
 
 impl<'a> Elements<'a> {
     /// `count` elements, or a splat of them, as `data` stores them.
+    #[doc(hidden)]
     pub fn new(scalar: Scalar, encoding: Encoding, data: &'a [u8], count: u64) -> Self {
         Self { scalar, encoding, data, count }
     }

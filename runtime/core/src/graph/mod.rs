@@ -16,9 +16,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use arena::{AttrId, BlockId, KeyId, List, NameId, OpId, RegionId, TypeId, ValueId};
-pub use attribute::{Attribute, Blob, NamedAttribute, Resource};
+#[doc(hidden)]
+pub use attribute::Resource;
+pub use attribute::{Attribute, Blob, NamedAttribute};
+#[doc(hidden)]
 pub use build::NewOp;
 pub use elements::{Elements, Encoding, Number, Scalar};
+#[doc(inline)]
+pub use opfit_schema::float::FloatFormat;
 pub use types::{Shape, Signedness, Type};
 
 use crate::ops::OperationName;
@@ -94,6 +99,7 @@ pub struct Argument {
 /// A fault that a reader saw, and that leaves the rest of the file readable.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Defect {
     /// The operator at fault, unless the whole file is.
     pub op: Option<OpId>,
@@ -197,6 +203,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The faults that the reader saw.
+    #[doc(hidden)]
     pub fn defects(&self) -> &[Defect] {
         &self.defects
     }

@@ -68,6 +68,17 @@ pub enum Type {
     Other(Box<str>),
 }
 
+impl Signedness {
+    /// What stands before the width in an integer type's name.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Signless => "i",
+            Self::Signed => "si",
+            Self::Unsigned => "ui",
+        }
+    }
+}
+
 impl Type {
     /// The size of a dimension that is not known.
     pub const DYNAMIC: i64 = i64::MIN;

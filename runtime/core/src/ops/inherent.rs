@@ -87,7 +87,7 @@ impl OperationName {
         if !self.is_registered() {
             let entries: List<NamedAttribute> = stored_dictionary(graph, op)
                 .ok_or_else(|| OpError::new("the operator's properties are no dictionary"))?;
-            let entries: List<NamedAttribute> = graph.with_entry(entries, name, Some(value));
+            let entries: List<NamedAttribute> = graph.with_entry(entries, name, value);
             graph.set_attribute(op, Graph::PROPERTIES, Attribute::Dictionary(entries));
             return Ok(());
         }

@@ -24,6 +24,7 @@ impl ParseError {
     }
 
     /// Whether the text may be well formed, but is past a limit on input.
+    #[doc(hidden)]
     pub fn is_past_limit(&self) -> bool {
         self.0.1
     }
@@ -91,7 +92,8 @@ impl OperationState {
     }
 }
 
-/// Reads MLIR text, from just after an operator's name. `opfit-formats` implements it.
+/// Reads MLIR text, from just after an operator's name. Only `opfit-formats` implements it, so
+/// a later release may add methods.
 ///
 /// Spaces and comments are skipped before each item. A method that returns a `Result` fails where
 /// the text holds something else.

@@ -2,7 +2,8 @@
 
 use crate::graph::{AttrId, Attribute, OpId, RegionId, TypeId, ValueId};
 
-/// Writes MLIR text, from an operator's name on. `opfit-formats` implements it.
+/// Writes MLIR text, from an operator's name on. Only `opfit-formats` implements it, so a
+/// later release may add methods.
 ///
 /// No method fails: the printer keeps the first error, and reports it at the end.
 #[doc(alias = "OpAsmPrinter")]

@@ -31,8 +31,7 @@ fn bound(graph: &Graph<'_>, op: OpId, name: &str) -> Option<Bound> {
 }
 
 fn clamp(graph: &Graph<'_>, op: OpId) -> Option<Clamp> {
-    let ignores =
-        |mode: &Attribute| matches!(mode, Attribute::Enum(_, case) if case.name == "IGNORE");
+    let ignores = |mode: &Attribute| mode.case_name() == Some("IGNORE");
     Some(Clamp {
         low: bound(graph, op, "min_val")?,
         high: bound(graph, op, "max_val")?,

@@ -6,7 +6,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use opfit_schema::kind::{Literal, Settings};
-use opfit_schema::spelling::Quoted;
+use opfit_schema::quote::Quoted;
 
 use super::{OptionType, OptionValue, Target};
 

@@ -4,8 +4,8 @@ use alloc::format;
 use alloc::string::String;
 
 use opfit_schema::kind::{CpuFamily, FeatureMasks};
-use opfit_schema::spelling::Quoted;
-use opfit_schema::suggest::nearest;
+use opfit_schema::quote::Quoted;
+use opfit_schema::suggest::did_you_mean;
 use opfit_tables::KINDS;
 
 use super::{FEATURE, Target};
@@ -53,11 +53,11 @@ fn mask(masks: FeatureMasks, name: &str) -> Option<u32> {
 }
 
 fn unlisted(family: &CpuFamily, cpu: &str) -> String {
-    let meant: Option<&str> = nearest(cpu, family.cpus.iter().map(|&(name, _)| name));
+    let meant: Option<String> = did_you_mean(cpu, family.cpus.iter().map(|&(name, _)| name));
     format!(
         "the tables list no {} CPU {}, so only `mattr` adds to its architecture's features{}",
         family.name,
         Quoted(cpu),
-        meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+        meant.map(|question| format!("; {question}")).unwrap_or_default()
     )
 }

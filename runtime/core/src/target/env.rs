@@ -23,7 +23,7 @@ use super::{
 /// assert_eq!(target.to_string(), "TOSA-1.0+INT+int16+8k");
 /// # Ok::<(), opfit::target::TargetError>(())
 /// ```
-#[doc(alias = "TargetEnvAttr")]
+#[doc(alias = "tosa::TargetEnv", alias = "TargetEnvAttr")]
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TargetEnv {
     capabilities: Capabilities,

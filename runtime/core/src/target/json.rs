@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
-use opfit_schema::spelling::Quoted;
+use opfit_schema::quote::Quoted;
 use serde_core::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
 
 use super::config::{Config, Given};

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use opfit_schema::kind::{Canonicalizer, Constraint, KindRow, OptionRow};
-use opfit_schema::spelling::Quoted;
+use opfit_schema::quote::Quoted;
 use opfit_tables::KINDS;
 
 use super::{FEATURE, OptionType, OptionValue, TargetError, TargetErrorKind, Vendor};

@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-use opfit_schema::spelling::{self, Quoted};
+use opfit_schema::quote::Quoted;
+use opfit_schema::spelling;
 use opfit_tables::TOSA;
 
 use super::{TargetError, TargetErrorKind};

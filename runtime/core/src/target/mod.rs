@@ -38,7 +38,7 @@ pub use member::{Extension, Level, Member, Profile, SpecVersion};
 pub use opfit_schema::kind::OptionType;
 /// A vendor's target, as the generator makes it from a TOML file. Pass it on as it is: its fields
 /// are not a stable API.
-#[doc(no_inline)]
+#[doc(inline)]
 pub use opfit_schema::tosa::Vendor;
 pub use registry::{KindEntry, TargetKindRegistry};
 pub use resolved::Target;

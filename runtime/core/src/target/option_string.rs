@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Display};
 use core::mem::take;
 
-use opfit_schema::spelling::Quoted;
+use opfit_schema::quote::Quoted;
 
 use super::config::{Config, Given};
 use super::{OptionValue, TargetError, TargetErrorKind};

@@ -8,7 +8,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use opfit_schema::kind::TagGroup;
-use opfit_schema::spelling::{self, Quoted};
+use opfit_schema::quote::Quoted;
+use opfit_schema::spelling;
 use opfit_tables::{KINDS, TAGS};
 
 use super::config::{self, Config};

@@ -6,8 +6,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use opfit_schema::limits::{MAX_TARGET_BYTES, MAX_TARGET_DEPTH};
-use opfit_schema::spelling::{self, Quoted};
-use opfit_schema::suggest::nearest;
+use opfit_schema::quote::Quoted;
+use opfit_schema::spelling;
+use opfit_schema::suggest::{nearest, offer};
 use opfit_tables::TOSA;
 
 use super::config::{Config, Given};
@@ -96,7 +97,7 @@ impl TargetKindRegistry {
         let ends_so =
             |name: &&str| name.strip_suffix(&part).is_some_and(|s| s.ends_with(['/', '-']));
         let help: String = match names().find(ends_so).or_else(|| nearest(typed, names())) {
-            Some(meant) => format!("did you mean `{meant}`?"),
+            Some(meant) => offer(meant),
             None => format!(
                 "expected a TOSA target such as `{}`, a tag, or one of {}",
                 spelling::display(&TOSA, spelling::baseline(&TOSA)),

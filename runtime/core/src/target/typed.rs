@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use opfit_schema::spelling::Quoted;
+use opfit_schema::quote::Quoted;
 
 use super::{
     KindOption, OptionType, OptionValue, Target, TargetError, TargetErrorKind, TargetKind,

@@ -12,6 +12,7 @@ mod spell;
 
 use opfit::graph::{AttrId, Attribute, Graph};
 use opfit_schema::limits::{MAX_EXPANSION_BYTES, MAX_LAYER_LOCATION_BYTES};
+use opfit_schema::tosa::FIRST_LLVM;
 
 use crate::model::Undecoded;
 use crate::{Format, Model, ReadError, ReadErrorKind, Reader, text};
@@ -26,15 +27,13 @@ pub(crate) const UNDECODED: &str = "<<undecoded ";
 const FOREIGN_PROPERTIES: u32 = u32::MAX;
 /// What `Attribute::Encoded` holds for resources that are not constant data.
 const FOREIGN_RESOURCES: u32 = u32::MAX - 1;
-/// The first LLVM release with TOSA 1.0.
-const FIRST_RELEASE: u8 = 21;
 const TOSA_DIALECT: &[u8] = b"tosa";
 
 pub(crate) fn read<'a>(bytes: &'a [u8], reader: &Reader<'_>) -> Result<Model<'a>, ReadError> {
     let (file, properties) = File::read(bytes)?;
     let mut graph: Graph<'a> = Graph::new(bytes);
     let has_tosa: bool = file.names.iter().any(|name| name.dialect.name == TOSA_DIALECT);
-    if has_tosa && file.release().is_some_and(|release| release < FIRST_RELEASE.into()) {
+    if has_tosa && file.release().is_some_and(|release| release < FIRST_LLVM.into()) {
         let message: String = format!(
             "`{}` wrote this file, so it is TOSA 0.x; export the model again with a converter \
              for TOSA 1.0",

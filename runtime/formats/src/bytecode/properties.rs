@@ -3,14 +3,14 @@
 use hashbrown::HashMap;
 use opfit::graph::{AttrId, Attribute, Graph, KeyId, List, NameId, NamedAttribute};
 use opfit::ops::{OperationName, OperationRegistry, Trait};
-use opfit_schema::tosa::{self, AttributeKind, Op, Presence};
+use opfit_schema::tosa::{self, AttributeKind, FIRST_LLVM, Op, Presence};
 
 use smallvec::SmallVec;
 
 use super::cursor::Cursor;
 use super::decode::Decoder;
 use super::file::Name;
-use super::{FIRST_RELEASE, FOREIGN_PROPERTIES, FOREIGN_RESOURCES};
+use super::{FOREIGN_PROPERTIES, FOREIGN_RESOURCES};
 use crate::ReadError;
 
 type Entries = SmallVec<[NamedAttribute; 8]>;
@@ -73,7 +73,7 @@ impl<'a> Properties<'a> {
             from.finish("the section of properties")?;
         }
         let release: Option<u32> = decoder.file.release();
-        let may_be_legacy: bool = release.is_none_or(|release| release <= FIRST_RELEASE.into());
+        let may_be_legacy: bool = release.is_none_or(|release| release <= FIRST_LLVM.into());
         Ok(Self { kinds, section, entries, with_dictionary: HashMap::new(), may_be_legacy })
     }
 
@@ -222,11 +222,11 @@ fn layout(
     count: usize,
 ) -> Option<Vec<(KeyId, &'static tosa::Attribute)>> {
     let known_to = |release: u8| row.attributes.iter().filter(move |slot| slot.llvm <= release);
-    let mut releases = row.attributes.iter().map(|slot| slot.llvm).chain([FIRST_RELEASE]);
+    let mut releases = row.attributes.iter().map(|slot| slot.llvm).chain([FIRST_LLVM]);
     let release: u8 = releases.find(|&release| known_to(release).count() == count)?;
     let mut slots: Vec<&tosa::Attribute> = known_to(release).collect();
     slots.sort_by_key(|slot| match slot.llvm21_name {
-        old if release <= FIRST_RELEASE && !old.is_empty() => old,
+        old if release <= FIRST_LLVM && !old.is_empty() => old,
         _ => slot.name,
     });
     Some(slots.into_iter().map(|slot| (graph.intern_key(slot.name), slot)).collect())

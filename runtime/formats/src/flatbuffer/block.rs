@@ -5,6 +5,7 @@ use std::ops::Range;
 use opfit::graph::{AttrId, BlockId, NamedAttribute, NewOp, OpId, RegionId, TypeId, ValueId};
 use opfit::ops::Trait;
 use opfit_schema::limits::MAX_RESULTS;
+use opfit_schema::quote::quote;
 use opfit_schema::tosa::Op;
 use opfit_tables::TOSA;
 use smallvec::SmallVec;
@@ -13,7 +14,7 @@ use super::header::Body;
 use super::location;
 use super::module::{Builder, IMPLIED};
 use super::slots::{block, operator};
-use super::tensors::{Data, Role, Tensor, Tensors, quoted};
+use super::tensors::{Data, Role, Tensor, Tensors};
 use super::wire::Table;
 use crate::{ReadError, ReadErrorKind};
 
@@ -33,7 +34,7 @@ impl Parts {
     }
 
     fn undeclared(&mut self, name: &[u8]) {
-        let message: String = format!("tensor {} is not declared in its block", quoted(name));
+        let message: String = format!("tensor {} is not declared in its block", quote(name));
         self.fault.get_or_insert(("undeclared-tensor", message));
     }
 }
@@ -232,7 +233,7 @@ impl<'b> Builder<'b, '_, '_> {
             Data::Absent => "has no data",
             Data::Unfit => "has data that does not fill its type",
         };
-        parts.malformed(format!("constant {} {what}", quoted(self.graph.bytes(output.name))));
+        parts.malformed(format!("constant {} {what}", quote(self.graph.bytes(output.name))));
         None
     }
 
@@ -248,9 +249,9 @@ impl<'b> Builder<'b, '_, '_> {
             (Role::Undeclared, ..) => parts.undeclared(text),
             (_, Some(_), _) => {}
             (_, None, Some(_)) => {
-                parts.malformed(format!("tensor {} depends on itself", quoted(text)));
+                parts.malformed(format!("tensor {} depends on itself", quote(text)));
             }
-            (_, None, None) => parts.malformed(format!("nothing writes tensor {}", quoted(text))),
+            (_, None, None) => parts.malformed(format!("nothing writes tensor {}", quote(text))),
         }
         parts.operands.push(value.unwrap_or_else(|| {
             let stand_in: ValueId = self.graph.add_value(ty);
@@ -293,7 +294,7 @@ impl<'b> Builder<'b, '_, '_> {
                 Role::Undeclared => parts.undeclared(name),
                 // Taking the writer also catches one operator that names an output twice.
                 Role::Plain if tensor.writer.take_if(|writer| *writer == index).is_none() => {
-                    parts.malformed(format!("tensor {} is written twice", quoted(name)));
+                    parts.malformed(format!("tensor {} is written twice", quote(name)));
                 }
                 _ => {}
             }

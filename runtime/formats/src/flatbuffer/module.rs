@@ -7,11 +7,12 @@ use opfit::graph::{
 };
 use opfit::ops::{OperationRegistry, Trait};
 use opfit_schema::limits::MAX_REGION_DEPTH;
+use opfit_schema::quote::quote;
 use opfit_schema::tosa::Op;
 use opfit_tables::TOSA;
 
 use super::header::Body;
-use super::tensors::{Data, quoted};
+use super::tensors::Data;
 use super::wire::Buffer;
 use crate::trail::Trail;
 use crate::{ReadError, ReadErrorKind, Reader};
@@ -178,9 +179,9 @@ impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
         name: &[u8],
     ) -> Result<Result<BlockId, String>, ReadError> {
         Ok(match self.find_body(None, name).or_else(|| self.find_body(Some(from), name)) {
-            None => Err(format!("the file has no region {}", quoted(name))),
+            None => Err(format!("the file has no region {}", quote(name))),
             Some(at) if self.progress[at] == Progress::Open => {
-                Err(format!("region {} holds itself", quoted(name)))
+                Err(format!("region {} holds itself", quote(name)))
             }
             Some(at) => Ok(self.build_body(at, "tosa.yield")?),
         })

@@ -8,6 +8,7 @@ use opfit::graph::{
     TypeId, ValueId,
 };
 use opfit_schema::limits::{MAX_COPIED_BYTES, MAX_RANK};
+use opfit_schema::quote::quote;
 use opfit_schema::tosa::ElementClass;
 use opfit_tables::TOSA;
 
@@ -77,11 +78,6 @@ impl Tensors {
     }
 }
 
-/// A tensor's name in quotes, for a message.
-pub(super) fn quoted(name: &[u8]) -> String {
-    format!("`{}`", String::from_utf8_lossy(&name[..name.len().min(200)]))
-}
-
 fn check_rank(rank: usize, table: Table<'_>) -> Result<(), ReadError> {
     if rank <= MAX_RANK {
         return Ok(());
@@ -129,7 +125,7 @@ impl<'b> Builder<'b, '_, '_> {
         if tensor.role == Role::Undeclared {
             *tensor = Tensor { data, role, ..*tensor };
         } else {
-            let message: String = format!("tensor {} is declared twice in one block", quoted(name));
+            let message: String = format!("tensor {} is declared twice in one block", quote(name));
             self.graph.add_defect(None, "malformed-operator", message);
         }
     }

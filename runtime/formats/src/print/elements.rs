@@ -6,7 +6,7 @@ use opfit::graph::{Attribute, Elements, Encoding, Resource, Scalar, Type, TypeId
 use opfit::ops::Printer;
 
 use super::writer::Writer;
-use crate::text::STRETCH_BYTES;
+use crate::trail::STRETCH_BYTES;
 
 /// Up to so many elements are printed as numbers, as MLIR does.
 const MAX_LITERALS: u64 = 100;

@@ -1,6 +1,6 @@
 //! Prints types.
 
-use opfit::graph::{Signedness, Type, TypeId};
+use opfit::graph::{Type, TypeId};
 use opfit::ops::Printer;
 
 use super::writer::Writer;
@@ -15,9 +15,7 @@ impl Writer<'_> {
         let ty: &Type = self.graph.ty(id);
         self.check_type(ty);
         match *ty {
-            Type::Integer(bits, Signedness::Signless) => write!(self, "i{bits}"),
-            Type::Integer(bits, Signedness::Signed) => write!(self, "si{bits}"),
-            Type::Integer(bits, Signedness::Unsigned) => write!(self, "ui{bits}"),
+            Type::Integer(bits, sign) => write!(self, "{}{bits}", sign.prefix()),
             Type::Index => self.text("index"),
             Type::Float(format) => self.text(format.name),
             Type::MxInt8 if self.release() >= BUILTIN_MXINT8_SINCE => self.text("mxi8"),

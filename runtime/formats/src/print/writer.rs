@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use opfit::graph::{AttrId, Attribute, Graph, OpId, RegionId, Type, TypeId, ValueId};
 use opfit::ops::Printer;
+use opfit_schema::quote::Quoted;
 
 use super::attributes::Place;
 use super::operation::Label;
@@ -81,7 +82,7 @@ impl<'p> Writer<'p> {
     pub fn refuse(&mut self, why: impl Display) {
         let name: Option<&str> = self.op.map(|op| self.graph.name(op).name());
         let message: String = match name {
-            Some(name) => format!("cannot print `{}`: {why}", name.escape_debug()),
+            Some(name) => format!("cannot print {}: {why}", Quoted(name)),
             None => format!("cannot print the model: {why}"),
         };
         self.failure.get_or_insert(PrintError::Inexpressible { op: self.op, message });

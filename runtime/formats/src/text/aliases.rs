@@ -7,8 +7,9 @@ use hashbrown::HashMap;
 use opfit::graph::{AttrId, Attribute, TypeId};
 use opfit::ops::ParseError;
 use opfit_schema::limits::{MAX_ATTRIBUTE_DEPTH, MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
+use opfit_schema::quote::quote;
 
-use super::cursor::{Cursor, Parsed, error_at, past_limit, quote};
+use super::cursor::{Cursor, Parsed, error_at, past_limit};
 use super::parser::{SHORT_BYTES, TextParser};
 
 #[derive(Clone, Copy, Debug)]

@@ -8,9 +8,10 @@ use opfit::context::{
 };
 use opfit::graph::{self, Graph, TypeId};
 use opfit::ops::{OperationRegistry, ParseError, Parser};
+use opfit_schema::quote::quote;
 
 use super::BYTE_ORDER_MARK;
-use super::cursor::{Cursor, error_at, quote};
+use super::cursor::{Cursor, error_at};
 use super::parser::TextParser;
 
 /// The type of `context` that `text` spells: a builtin type, or one of a registered dialect.

@@ -5,14 +5,11 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use opfit::ops::ParseError;
+use opfit_schema::quote::quote;
+
+use crate::trail::STRETCH_BYTES;
 
 pub(super) type Parsed<T> = Result<T, ParseError>;
-
-/// How much text is read between two reports of progress.
-pub(crate) const STRETCH_BYTES: usize = 1 << 20;
-
-/// How much of the user's text a message quotes.
-const QUOTED_BYTES: usize = 60;
 
 const WORD_BYTES: [bool; 256] = {
     let mut table: [bool; 256] = [false; 256];
@@ -30,14 +27,6 @@ pub(crate) fn continues_word(byte: u8) -> bool {
 
 pub(crate) fn starts_word(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
-}
-
-/// The start of `text`, for a message.
-pub(super) fn quote(text: &[u8]) -> String {
-    let shown: Cow<'_, str> = String::from_utf8_lossy(&text[..text.len().min(QUOTED_BYTES)]);
-    let more: &str = if text.len() > QUOTED_BYTES { "…" } else { "" };
-    let visible = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    format!("`{}{more}`", shown.chars().map(visible).collect::<String>())
 }
 
 #[cold]

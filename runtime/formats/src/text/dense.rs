@@ -7,8 +7,9 @@ use opfit::ops::ParseError;
 use smallvec::SmallVec;
 
 use super::attributes::Typed;
-use super::cursor::{Cursor, Parsed, STRETCH_BYTES, error_at, hex_byte};
+use super::cursor::{Cursor, Parsed, error_at, hex_byte};
 use super::parser::{SHORT_BYTES, TextParser, bad_number};
+use crate::trail::STRETCH_BYTES;
 
 /// What a type says of the data that it describes.
 pub(super) struct Layout<'g> {

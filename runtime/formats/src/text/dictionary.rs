@@ -4,10 +4,11 @@ use std::hash::BuildHasher;
 
 use hashbrown::DefaultHashBuilder;
 use opfit::graph::{AttrId, Attribute, Graph, KeyId, List, NameId, NamedAttribute};
+use opfit_schema::quote::quote;
 use opfit_schema::tosa::{self, AttributeKind, Enum, Op};
 use smallvec::SmallVec;
 
-use super::cursor::{Cursor, Parsed, error_at, quote};
+use super::cursor::{Cursor, Parsed, error_at};
 use super::parser::{Known, TextParser};
 
 /// Longer dictionaries hold weights, and are not repeated.

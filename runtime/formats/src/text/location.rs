@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 
 use opfit::graph::{AttrId, Attribute};
+use opfit_schema::limits::MAX_LAYER_LOCATION_TOKENS;
 
 use super::aliases::{Aliases, undefined};
 use super::cursor::{Cursor, Parsed, unescape};
 use super::parser::TextParser;
-
-/// How many tokens of a location, and of its aliases, are searched for a name.
-const SEARCHED_TOKENS: usize = 4096;
 
 impl TextParser<'_, '_> {
     /// Moves past `loc(…)`, if it is next.
@@ -64,7 +62,7 @@ pub(crate) fn layer(location: &[u8]) -> Option<String> {
 /// of an operator, such as `Conv2D:`, before its name.
 pub(super) fn find_layer(aliases: &Aliases, file: &[u8], location: &[u8]) -> Option<String> {
     let mut open: Vec<Cursor<'_>> = vec![Cursor::new(location)];
-    for _ in 0..SEARCHED_TOKENS {
+    for _ in 0..MAX_LAYER_LOCATION_TOKENS {
         let cursor: &mut Cursor<'_> = open.last_mut()?;
         let start: usize = cursor.start();
         match cursor.byte() {

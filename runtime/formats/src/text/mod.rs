@@ -24,7 +24,7 @@ use crate::{Format, Model, ReadError, ReadErrorKind, Reader};
 use aliases::Aliases;
 pub(crate) use aliases::Budget;
 use cursor::{Cursor, Parsed};
-pub(crate) use cursor::{STRETCH_BYTES, continues_word, starts_word};
+pub(crate) use cursor::{continues_word, starts_word};
 use dictionary::RecentDictionaries;
 pub(crate) use foreign::Piece;
 pub(crate) use location::layer;

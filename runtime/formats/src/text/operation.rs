@@ -7,8 +7,9 @@ use opfit::graph::{
 };
 use opfit::ops::{OperationName, OperationState, Parameter, Parser, ValueName};
 use opfit_schema::limits::{MAX_REGION_DEPTH, MAX_RESULTS};
+use opfit_schema::quote::quote;
 
-use super::cursor::{Parsed, error_at, past_limit, quote};
+use super::cursor::{Parsed, error_at, past_limit};
 use super::dictionary::check_distinct;
 use super::foreign::{Piece, with_default_dialect};
 use super::parser::{Known, TextParser};

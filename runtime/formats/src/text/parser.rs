@@ -12,10 +12,11 @@ use opfit::ops::{
     ValueName,
 };
 use opfit_schema::limits::MAX_ATTRIBUTE_DEPTH;
+use opfit_schema::quote::quote;
 
 use super::Source;
 use super::aliases::{Budget, Growth};
-use super::cursor::{Cursor, Parsed, error_at, past_limit, quote};
+use super::cursor::{Cursor, Parsed, error_at, past_limit};
 use super::dictionary::RecentDictionaries;
 use super::resources::Resources;
 use super::short::Short;

@@ -2,9 +2,10 @@
 
 use hashbrown::HashMap;
 use opfit::graph::{Attribute, Encoding, TypeId};
+use opfit_schema::quote::quote;
 
 use super::attributes::Typed;
-use super::cursor::{Parsed, error_at, hex_byte, quote};
+use super::cursor::{Parsed, error_at, hex_byte};
 use super::dense::{Layout, not_hex, wrong_size};
 use super::parser::TextParser;
 

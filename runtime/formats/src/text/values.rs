@@ -4,8 +4,9 @@ use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 use opfit::graph::{BlockId, Type, TypeId, ValueId};
 use opfit::ops::{OperationName, ParseError, Trait, ValueName};
+use opfit_schema::quote::quote;
 
-use super::cursor::{Cursor, Parsed, continues_word, error_at, quote};
+use super::cursor::{Cursor, Parsed, continues_word, error_at};
 use super::parser::TextParser;
 use super::types::same_type;
 

@@ -89,10 +89,7 @@ fn inherent_attributes_are_typed_and_apart_from_discardable_ones() {
     argmax.populate_default_attrs(graph, &mut entries);
     argmax.populate_default_attrs(graph, &mut entries);
     let mode = graph.find_entry(&entries, "nan_mode");
-    assert!(
-        entries.len() == 2
-            && matches!(mode, Some(Attribute::Enum(_, case)) if case.name == "PROPAGATE")
-    );
+    assert!(entries.len() == 2 && mode.and_then(Attribute::case_name) == Some("PROPAGATE"));
     assert_eq!(argmax.verify_inherent_attrs(graph, &entries), Ok(()));
     let wrong = [graph.add_named("nan_mode", Attribute::Unit)];
     assert_eq!(

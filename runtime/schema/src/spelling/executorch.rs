@@ -4,8 +4,9 @@ use alloc::format;
 use alloc::string::String;
 use core::fmt;
 
-use super::{Quoted, SpellingError, after, names, verify};
-use crate::suggest::nearest;
+use super::{SpellingError, after, names, verify};
+use crate::quote::Quoted;
+use crate::suggest::did_you_mean;
 use crate::tosa::{Capabilities, FeatureSet, Tables, Version};
 
 const PREFIX: &str = "TOSA";
@@ -53,10 +54,9 @@ fn unknown_part(tables: &Tables, part: &str) -> SpellingError {
     let known = (tables.features.iter().flat_map(|feature| [feature.short, feature.name]))
         .chain(tables.aliases.iter().map(|alias| alias.name))
         .chain(tables.levels.iter().map(|level| level.name));
-    let help: String = match nearest(part, known) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => "if it names a vendor's hardware, describe that in a `.toml` file".into(),
-    };
+    let help: String = did_you_mean(part, known).unwrap_or_else(|| {
+        "if it names a vendor's hardware, describe that in a `.toml` file".into()
+    });
     SpellingError::new(format!("{} is not a TOSA profile, extension or level", Quoted(part)), help)
 }
 

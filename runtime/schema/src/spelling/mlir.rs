@@ -7,7 +7,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Quoted, SpellingError, after, names, trim, verify};
+use super::{SpellingError, after, names, trim, verify};
+use crate::quote::Quoted;
 use crate::tosa::{Capabilities, FeatureSet, Tables};
 
 const ATTRIBUTE: &str = "#tosa.target_env";

@@ -23,7 +23,8 @@ pub use executorch::{display, starts_as_displayed};
 pub use mlir::{Field, parse_attribute};
 pub use names::{extensions, level, profile, version};
 
-use crate::suggest::nearest;
+use crate::quote::Quoted;
+use crate::suggest::did_you_mean;
 use crate::tosa::{Capabilities, Tables};
 
 /// Why text is not a TOSA target.
@@ -43,10 +44,8 @@ impl SpellingError {
     /// `typed` is none of the `known` names of a `what`.
     pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let help: String = match nearest(typed, known.iter().copied()) {
-            Some(meant) => format!("did you mean {}?", Quoted(meant)),
-            None => format!("expected one of {}", known.join(", ")),
-        };
+        let help: String = did_you_mean(typed, known.iter().copied())
+            .unwrap_or_else(|| format!("expected one of {}", known.join(", ")));
         Self::new(format!("unknown {what} {}", Quoted(typed)), help)
     }
 }
@@ -59,25 +58,6 @@ impl fmt::Display for SpellingError {
 }
 
 impl core::error::Error for SpellingError {}
-
-/// A user's text in a message: in backquotes, cut short, and with control characters escaped.
-#[derive(Clone, Copy, Debug)]
-pub struct Quoted<'a>(pub &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SHOWN: usize = 80;
-        let mut characters = self.0.chars();
-        f.write_str("`")?;
-        for character in characters.by_ref().take(SHOWN) {
-            match character {
-                '"' | '\'' | '\\' => write!(f, "{character}")?,
-                _ => write!(f, "{}", character.escape_debug())?,
-            }
-        }
-        f.write_str(if characters.next().is_some() { "…`" } else { "`" })
-    }
-}
 
 /// `text` without the byte-order mark and the blanks that an editor puts around it.
 pub fn trim(text: &str) -> &str {

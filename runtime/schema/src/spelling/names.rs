@@ -2,7 +2,8 @@
 
 use alloc::format;
 
-use super::{Quoted, SpellingError};
+use super::SpellingError;
+use crate::quote::Quoted;
 use crate::tosa::{Feature, FeatureSet, Tables};
 
 /// The position of a version: by its name, or by its numbers with any patch number.

@@ -2,7 +2,7 @@
 
 use alloc::string::{String, ToString};
 
-use super::{Quoted, display, parse, recognizes};
+use super::{display, parse, recognizes};
 use crate::tosa::{Capabilities, Feature, FeatureAlias, FeatureSet, Level, Tables, Version};
 
 const fn feature(name: &'static str, short: &'static str, since: u8, profiles: u64) -> Feature {
@@ -115,10 +115,4 @@ fn other_targets_are_not_recognized() {
     for text in ["tosa", "tosa -level=8k", "tosa-npu", "llvm -mcpu=x", "{\"a\":\"b=c\"}"] {
         assert!(!recognizes(text), "{text}");
     }
-}
-
-#[test]
-fn quoted_text_cannot_drive_a_terminal() {
-    assert_eq!(Quoted("é\u{1b}[2J\n").to_string(), "`é\\u{1b}[2J\\n`");
-    assert_eq!(Quoted(&"x".repeat(500)).to_string().chars().count(), 83);
 }

@@ -19,6 +19,9 @@ pub use vendor::{CustomOp, OptionDefault, Vendor, VendorOp, VendorOption};
 
 use crate::float::FloatFormat;
 
+/// The oldest LLVM release that has TOSA 1.0.
+pub const FIRST_LLVM: u8 = 21;
+
 /// Everything that is known of TOSA.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tables {

@@ -264,6 +264,7 @@ macro_rules! traits {
 
         impl Trait {
             /// Every trait, with its name in the tables.
+            #[doc(hidden)]
             pub const ALL: &[(Trait, &str)] = &[$((Trait::$variant, $name),)*];
         }
     };

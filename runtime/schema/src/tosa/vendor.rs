@@ -2,7 +2,8 @@
 
 use super::{Capabilities, Code, ElementSet, Op, Pool, Rule};
 
-/// A vendor's target, with all that it inherits through `extends` merged in.
+/// A vendor's target, with all that it inherits through `extends` merged in. It comes from
+/// `include_tables!` or from `opfit_codegen::load_vendor`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vendor {
     /// The name of its target kind.
@@ -10,18 +11,25 @@ pub struct Vendor {
     /// What it is, in a line.
     pub doc: &'static str,
     /// The TOSA target that it narrows.
+    #[doc(hidden)]
     pub base: Capabilities,
     /// One value for each of the tables' limits, none above the base level's.
+    #[doc(hidden)]
     pub limits: &'static [i64],
     /// Its options. Rules read them by position.
+    #[doc(hidden)]
     pub options: &'static [VendorOption],
     /// What it changes of TOSA's operators. Sorted by name.
+    #[doc(hidden)]
     pub ops: &'static [VendorOp],
     /// The `tosa.custom` operators that it implements. With none, it allows any.
+    #[doc(hidden)]
     pub customs: &'static [CustomOp],
     /// The parts of its rules, and of its custom operators'.
+    #[doc(hidden)]
     pub pool: Pool,
     /// The codes of its rules. Sorted by name.
+    #[doc(hidden)]
     pub codes: &'static [Code],
 }
 

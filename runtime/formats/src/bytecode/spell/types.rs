@@ -81,11 +81,10 @@ impl<'a> Speller<'_, 'a> {
 
     fn builtin_type(&mut self, code: u64, data: &mut Cursor<'a>) -> Result<Option<()>, ReadError> {
         match code {
-            ty::INTEGER => match integer_type(data)? {
-                (bits, Signedness::Signless) => self.put("i").put(bits),
-                (bits, Signedness::Signed) => self.put("si").put(bits),
-                (bits, Signedness::Unsigned) => self.put("ui").put(bits),
-            },
+            ty::INTEGER => {
+                let (bits, sign): (u32, Signedness) = integer_type(data)?;
+                self.put(sign.prefix()).put(bits)
+            }
             ty::INDEX => self.put("index"),
             ty::NONE => self.put("none"),
             ty::TOKEN => self.put("token"),
