@@ -1,6 +1,6 @@
 //! `#[derive(TargetOptions)]`: a struct as a target kind, and each field as an option.
 
-use opfit_schema::kind::KindTables;
+use opfit_schema::kind::{KindTables, NAME_MARKS, is_name};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
@@ -37,8 +37,7 @@ pub fn target_options(input: TokenStream, opfit: &TokenStream, kinds: &KindTable
 
 fn check_name(name: &LitStr, what: &str, faults: &mut Faults) {
     let text: String = name.value();
-    let allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.');
-    if !text.starts_with(|c: char| c.is_alphanumeric() || c == '_') || !text.chars().all(allowed) {
+    if !is_name(&text, NAME_MARKS) {
         let help: &str = "use letters, digits and `_`, and after the first also `-` and `.`";
         faults.add(name, format!("`{text}` cannot name {what}"), help);
     }

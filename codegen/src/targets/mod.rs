@@ -13,7 +13,7 @@ mod tree;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use opfit_schema::kind::{CpuFamily, KindRow, OptionRow, TagGroup};
+use opfit_schema::kind::{CpuFamily, KindRow, OptionRow, TAG_MARKS, TagGroup, is_name};
 use toml::Spanned;
 
 use crate::{Error, Mistake, Source, versioned};
@@ -101,11 +101,10 @@ fn gather<'a, T>(
 /// and an option string ends them at a space.
 fn check_name(source: &Source, name: &Name, mistakes: &mut Vec<Mistake>) {
     let text: &str = name.get_ref();
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_-./,".contains(c);
-    if text.is_empty() || !text.chars().all(is_plain) {
+    if !is_name(text, TAG_MARKS) || !text.is_ascii() || text.contains(char::is_uppercase) {
         mistakes.push(
             mistake(source, name, format!("`{name}` cannot name a target"))
-                .with_help("use lower-case letters, digits and `_-./,`"),
+                .with_help(format!("use lower-case letters, digits and `{TAG_MARKS}`")),
         );
     }
 }

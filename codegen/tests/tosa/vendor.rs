@@ -77,6 +77,7 @@ fn mistakes_have_a_place_and_a_suggestion() {
     check(PARENT, "format = 1", "format = 3", "3", &["format 3"]);
     check(PARENT, "+INT", "+INT+int166", "TOSA", &["int16"]);
     check(PARENT, "\"chip\"", "\"my chip\"", "my chip", &["cannot name"]);
+    check(PARENT, "\"chip\"", "\"-chip\"", "-chip", &["cannot name"]);
     check(PARENT, "op.double", "op.duoble", "duoble", &["`double`"]);
     check(PARENT, "W <= lanes", "W <= lane", "lane", &["`lanes`"]);
     check(PARENT, "default = 8", "default = \"8\"", "lanes", &["is no int"]);

@@ -2,6 +2,17 @@
 
 use core::fmt;
 
+/// What the name of a kind or an option may hold, beside letters and digits.
+pub const NAME_MARKS: &str = "_-.";
+/// The same for the name of a tag.
+pub const TAG_MARKS: &str = "_-./,";
+
+/// Whether every spelling of a target can hold `text` as a name.
+pub fn is_name(text: &str, marks: &str) -> bool {
+    text.starts_with(|first: char| first.is_alphanumeric() || first == '_')
+        && text.chars().all(|c| c.is_alphanumeric() || marks.contains(c))
+}
+
 /// Every built-in kind, and what canonicalises their targets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct KindTables {

@@ -69,8 +69,7 @@ impl<'a> Locator<'a> {
     pub(crate) fn operator(&self, model: &Model<'_>, op: OpId) -> Place {
         let graph: &Graph<'_> = model.graph();
         let place: Place = match graph.position(op) {
-            // A reader made the operator up, as it does a `.tosa` file's function.
-            u64::MAX => Place::default(),
+            Graph::IMPLIED => Place::default(),
             offset if self.lines.is_some() => self.byte(offset as usize),
             index => Place { index: Some(index), ..Place::default() },
         };

@@ -215,10 +215,7 @@ impl Graph<'_> {
             Attribute::Resource(ty, index) => (ty, self.resources[index as usize].data?),
             _ => return None,
         };
-        let Type::Tensor { shape: Some(shape), .. } = self.ty(ty) else { return None };
-        let count: u64 = shape
-            .iter()
-            .try_fold(1, |count: u64, &size| count.checked_mul(size.try_into().ok()?))?;
+        let count: u64 = self.ty(ty).element_count()?;
         Some(Elements::new(self.scalar(ty)?, encoding, self.bytes(blob), count))
     }
 }

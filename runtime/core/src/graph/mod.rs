@@ -110,6 +110,9 @@ pub struct Defect {
 }
 
 impl<'a> Graph<'a> {
+    /// The position of an operator that a reader supplied, such as a `.tosa` file's function.
+    pub const IMPLIED: u64 = u64::MAX;
+
     /// The bytes that it was read from.
     pub fn input(&self) -> &'a [u8] {
         self.input
@@ -127,7 +130,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Where an operator stands: the byte offset of its name in text, and its index among the
-    /// file's operators in a binary file.
+    /// file's operators in a binary file. It is [`Self::IMPLIED`] if the file does not hold it.
     #[inline]
     pub fn position(&self, op: OpId) -> u64 {
         self.ops[op.index()].position

@@ -82,6 +82,13 @@ impl Signedness {
 impl Type {
     /// The size of a dimension that is not known.
     pub const DYNAMIC: i64 = i64::MIN;
+
+    /// How many elements a tensor has; `None` for another type, an unknown size or an overflow.
+    #[inline]
+    pub fn element_count(&self) -> Option<u64> {
+        let Self::Tensor { shape: Some(shape), .. } = self else { return None };
+        shape.iter().try_fold(1, |count: u64, &size| count.checked_mul(size.try_into().ok()?))
+    }
 }
 
 impl Graph<'_> {

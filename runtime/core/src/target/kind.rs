@@ -7,7 +7,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use opfit_schema::kind::{Canonicalizer, Constraint, KindRow, OptionRow};
+use opfit_schema::kind::{Canonicalizer, Constraint, KindRow, NAME_MARKS, OptionRow, is_name};
 use opfit_schema::quote::Quoted;
 use opfit_tables::KINDS;
 
@@ -197,7 +197,7 @@ impl Declaration {
 
     pub(super) fn add_option(&mut self, option: KindOption) -> Result<(), TargetError> {
         let name = Quoted(&option.name);
-        if !is_name(&option.name, "_-.") || option.name.starts_with(FEATURE) {
+        if !is_name(&option.name, NAME_MARKS) || option.name.starts_with(FEATURE) {
             let message: String = format!("{name} cannot name an option");
             return Err(TargetError::new(TargetErrorKind::Syntax, message)
                 .with_help(format!("use letters, digits and `_-.`, and no `{FEATURE}` in front")));
@@ -249,10 +249,4 @@ impl Declaration {
         let message: String = format!("kind `{}` already has {what}", self.name);
         TargetError::new(TargetErrorKind::Conflict, message)
     }
-}
-
-/// Whether every spelling of a target can hold `text` as a name.
-pub(super) fn is_name(text: &str, marks: &str) -> bool {
-    text.starts_with(|first: char| first.is_alphanumeric() || first == '_')
-        && text.chars().all(|c| c.is_alphanumeric() || marks.contains(c))
 }

@@ -7,13 +7,13 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use opfit_schema::kind::TagGroup;
+use opfit_schema::kind::{NAME_MARKS, TAG_MARKS, TagGroup, is_name};
 use opfit_schema::quote::Quoted;
 use opfit_schema::spelling;
 use opfit_tables::{KINDS, TAGS};
 
 use super::config::{self, Config};
-use super::kind::{Declaration, is_name};
+use super::kind::Declaration;
 use super::lock::Lock;
 use super::{KindOption, Target, TargetError, TargetErrorKind, TargetKind};
 
@@ -122,7 +122,7 @@ impl TargetKindRegistry {
     /// target.
     #[doc(alias = "AddTag")]
     pub fn register_tag(&self, name: &str, target: &str) -> Result<(), TargetError> {
-        check_name(name, "_-./,")?;
+        check_name(name, TAG_MARKS)?;
         let config: Config = self.read(target)?;
         let new: Target = self.resolve(config.clone(), 0)?;
         let earlier: Option<Config> = match (self.get(name), self.built_in_tag(name)) {
@@ -150,7 +150,7 @@ impl TargetKindRegistry {
         name: &str,
         edit: impl FnOnce(&mut Declaration, bool) -> Result<(), TargetError>,
     ) -> Result<TargetKind, TargetError> {
-        check_name(name, "_-.")?;
+        check_name(name, NAME_MARKS)?;
         let key: String = name.to_lowercase();
         let mut entries = self.entries.write();
         let earlier: Option<Declaration> = match entries.get(&key) {

@@ -311,10 +311,9 @@ impl<'d, 'a> Decoder<'d, 'a> {
 
     fn dense(&mut self, data: &mut Cursor<'a>) -> Result<Option<Attribute>, ReadError> {
         let (ty, stored): (TypeId, Cursor<'a>) = (self.next_type(data)?, data.blob()?);
-        let Type::Tensor { shape: Some(shape), .. } = self.graph.ty(ty) else { return Ok(None) };
+        let Type::Tensor { shape: Some(_), .. } = self.graph.ty(ty) else { return Ok(None) };
         let Some(bits) = self.graph.scalar(ty).map(Scalar::bits) else { return Ok(None) };
-        let count: Option<u64> =
-            shape.iter().try_fold(1, |count: u64, &size| count.checked_mul(size.try_into().ok()?));
+        let count: Option<u64> = self.graph.ty(ty).element_count();
         let (len, width): (u64, u64) = (stored.rest.len() as u64, bits.div_ceil(8).into());
         let packed: bool = bits == 1
             && (matches!(stored.rest, [0x00 | 0xff])

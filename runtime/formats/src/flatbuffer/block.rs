@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use opfit::graph::{AttrId, BlockId, NamedAttribute, NewOp, OpId, RegionId, TypeId, ValueId};
+use opfit::graph::{
+    AttrId, BlockId, Graph, NamedAttribute, NewOp, OpId, RegionId, TypeId, ValueId,
+};
 use opfit::ops::Trait;
 use opfit_schema::limits::MAX_RESULTS;
 use opfit_schema::quote::quote;
@@ -12,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::header::Body;
 use super::location;
-use super::module::{Builder, IMPLIED};
+use super::module::Builder;
 use super::slots::{block, operator};
 use super::tensors::{Data, Role, Tensor, Tensors};
 use super::wire::Table;
@@ -95,7 +97,8 @@ impl<'b> Builder<'b, '_, '_> {
                 next = waiting.and_then(|used| scope.tensor(used).writer);
                 if waiting.is_none() {
                     stack.pop();
-                    let position = if again { IMPLIED } else { body.first_op + u64::from(index) };
+                    let position =
+                        if again { Graph::IMPLIED } else { body.first_op + u64::from(index) };
                     self.build_operator(&mut scope, index, position)?;
                 }
             }

@@ -17,9 +17,6 @@ use super::wire::Buffer;
 use crate::trail::Trail;
 use crate::{ReadError, ReadErrorKind, Reader};
 
-/// The position of an operator that the file does not hold, or that has been built before.
-pub(super) const IMPLIED: u64 = u64::MAX;
-
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Waiting,
@@ -110,7 +107,7 @@ impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
     pub(super) fn implied<'p>(&mut self, name: &'static str) -> NewOp<'p> {
         let add = || self.graph.add_name(self.registry.intern(name));
         let mut new: NewOp<'p> = NewOp::new(*self.names.entry(name).or_insert_with(add));
-        new.position = IMPLIED;
+        new.position = Graph::IMPLIED;
         new
     }
 
@@ -192,7 +189,7 @@ impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
         *self.variable_names.entry(name).or_insert_with(|| {
             let text: Blob = self.graph.copy(name);
             let name: AttrId = self.graph.add_attribute(Attribute::String(text));
-            self.variables.push(Variable { name, ty, data, position: IMPLIED });
+            self.variables.push(Variable { name, ty, data, position: Graph::IMPLIED });
             name
         })
     }

@@ -174,7 +174,8 @@ impl<'b> Builder<'b, '_, '_> {
         if data.data.is_empty() {
             return Ok((ty, self.elements(ty, data)?));
         }
-        let blocks: Option<u64> = self.count(ty).and_then(|count| count.checked_div(block.into()));
+        let blocks: Option<u64> =
+            self.graph.ty(ty).element_count().and_then(|count| count.checked_div(block.into()));
         let Some(scales) = self.spell_scales(scale, blocks, scale_data.data)? else {
             return Ok((ty, Data::Unfit));
         };
@@ -204,14 +205,9 @@ impl<'b> Builder<'b, '_, '_> {
         find().ok_or_else(|| outside(table.at))
     }
 
-    fn count(&self, ty: TypeId) -> Option<u64> {
-        let Type::Tensor { shape: Some(shape), .. } = self.graph.ty(ty) else { return None };
-        shape.iter().try_fold(1, |count: u64, &size| count.checked_mul(size.try_into().ok()?))
-    }
-
     /// The constant that `stored` holds. Writers pad it, and some leave more than that.
     fn elements(&mut self, ty: TypeId, stored: Bytes<'b>) -> Result<Data, ReadError> {
-        let count: Option<u64> = self.count(ty);
+        let count: Option<u64> = self.graph.ty(ty).element_count();
         if stored.data.is_empty() && count != Some(0) {
             return Ok(Data::Absent);
         }

@@ -25,10 +25,9 @@ impl<'g> Layout<'g> {
     /// `None` unless `ty` is a ranked tensor of plain numbers.
     pub fn of(graph: &'g Graph<'_>, ty: TypeId) -> Option<Self> {
         let Type::Tensor { element, shape: Some(shape), .. } = graph.ty(ty) else { return None };
-        let multiply = |count: u64, &size: &i64| count.checked_mul(size.try_into().ok()?);
         let builtin: bool =
             matches!(graph.ty(*element), Type::Integer(..) | Type::Index | Type::Float(_));
-        let count: Option<u64> = shape.iter().try_fold(1, multiply);
+        let count: Option<u64> = graph.ty(ty).element_count();
         Some(Self { scalar: graph.scalar(ty)?, builtin, shape, count })
     }
 

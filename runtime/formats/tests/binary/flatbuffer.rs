@@ -68,7 +68,7 @@ fn operators_come_after_their_inputs_and_keep_their_index() {
     assert_eq!(names(graph), "func abs log exp return");
     assert!(graph.defects().is_empty());
     assert_eq!(graph.position(find(graph, "tosa.abs")), 2);
-    assert_eq!(graph.position(find(graph, "func.return")), u64::MAX);
+    assert_eq!(graph.position(find(graph, "func.return")), Graph::IMPLIED);
     assert_eq!(graph.value_name(graph.operands(find(graph, "tosa.exp"))[0]), Some(&b"b"[..]));
     assert_eq!(graph.written_for(), Some((1, 0)));
 }
