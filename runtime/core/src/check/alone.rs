@@ -9,11 +9,12 @@ use opfit_schema::tosa::{Op, Trait};
 use opfit_tables::TOSA;
 
 use super::graph_op::{GraphOp, Known, Variable};
+use super::in_graph::computed_entries;
 use super::infer::greatest;
 use super::inspect::{Bench, not_tosa};
 use super::ledger::Ledger;
 use super::waiver::Waivers;
-use super::walk::{Walk, computed_entries, is_of_tosa};
+use super::walk::{Walk, is_of_tosa};
 use super::{Diagnostic, Operator};
 use crate::compliance::Signature;
 use crate::graph::{Graph, OpId, Type};

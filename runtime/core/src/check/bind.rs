@@ -129,7 +129,9 @@ impl<'a> Inspection<'a> {
             _ => format!("{name} is {found}, but must be {wanted}"),
         };
 
-        self.fault_types("type-mismatch", |this| this.with_stray_cause(Words::from(message)));
+        if self.waiver_of(found.into()).or(self.waiver_of(wanted.into())).is_none() {
+            self.fault_types("type-mismatch", |this| this.with_stray_cause(Words::from(message)));
+        }
     }
 
     #[inline]

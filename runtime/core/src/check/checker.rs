@@ -12,7 +12,7 @@ use opfit_tables::TOSA;
 
 use super::infer::greatest;
 use super::inspect::{Bench, not_tosa};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Site};
 use super::waiver::Waivers;
 use super::walk::{Walk, is_counted, is_of_tosa};
 use super::{Diagnostic, Operator, Report, TargetSource};
@@ -89,7 +89,7 @@ impl Checker {
         {
             let message: String =
                 format!("the file's header says TOSA {major}.{minor}, and the target is {version}");
-            ledger.warn("header-version", message);
+            ledger.warn(Site::default(), "header-version", message);
         }
         let failing: HashSet<OpId> = ledger
             .diagnostics

@@ -90,7 +90,10 @@ impl Form {
         let [only] = graph.attributes(op) else { return None };
         let (ty, data): (TypeId, Option<(Encoding, Blob)>) = match graph.attribute(only.value) {
             Attribute::Elements(ty, encoding, data) => (ty, Some((encoding, data))),
-            Attribute::Resource(ty, index) => (ty, graph.resources()[index as usize].data),
+            Attribute::Resource(ty, index) => {
+                self.push_word(u64::MAX)?;
+                (ty, graph.resources()[index as usize].data)
+            }
             _ => return None,
         };
         self.push(only.key.index(), ty.index())?;

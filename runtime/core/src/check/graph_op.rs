@@ -65,11 +65,14 @@ impl<'a, 'g> GraphOp<'a, 'g> {
     }
 
     fn data(&self, attribute: Attribute) -> Constant<'g> {
-        self.graph.elements(attribute).map_or(Constant::Elided, Constant::Stored)
+        let is_resource: bool = matches!(attribute, Attribute::Resource(..));
+        self.graph.elements(attribute).map_or(Constant::Elided, |data| {
+            Constant::Stored(if is_resource { data.never_a_splat() } else { data })
+        })
     }
 
-    /// The name of the variable that an operator declares or uses: its first attribute.
-    pub(super) fn variable_name(&self, row: &Op) -> Option<&'g [u8]> {
+    /// The name that an operator declares or uses: its first attribute.
+    pub(super) fn symbol(&self, row: &Op) -> Option<&'g [u8]> {
         match self.graph.find_attribute(self.id, row.attributes.first()?.name)? {
             Attribute::String(name) | Attribute::Symbol(name) => Some(self.graph.bytes(name)),
             _ => None,

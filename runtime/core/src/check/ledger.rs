@@ -137,9 +137,9 @@ impl Ledger {
     }
 
     #[cold]
-    pub(super) fn warn(&mut self, code: &'static str, message: String) {
-        if self.require(Site::default(), code, Asker::Vendor) == Verdict::Unmet {
-            self.report(Site::default(), code, Asker::Vendor, message.into());
+    pub(super) fn warn(&mut self, site: Site<'_>, code: &'static str, message: String) {
+        if self.require(site, code, Asker::Vendor) == Verdict::Unmet {
+            self.report(site, code, Asker::Vendor, message.into());
             self.diagnostics
                 .last_mut()
                 .into_iter()

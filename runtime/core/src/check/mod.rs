@@ -7,6 +7,7 @@ mod checker;
 mod diagnostic;
 mod form;
 mod graph_op;
+mod in_graph;
 mod infer;
 mod inspect;
 mod ledger;

@@ -7,13 +7,12 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use hashbrown::HashMap;
-use opfit_schema::tosa::Trait;
 
 use super::ledger::Ledger;
 use super::message::Short;
 use super::walk::Walk;
 use super::{Diagnostic, Origin, ValueType};
-use crate::graph::{Attribute, OpId, ValueId};
+use crate::graph::{OpId, ValueId};
 
 /// Something about a value that spreads to the operators after it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -126,15 +125,5 @@ impl Walk<'_, '_> {
             element: if let Cause::Element(name) = cause { Some(name.clone()) } else { None },
             message: format!("{what} has {cause}: {}", self.ty(value)),
         }
-    }
-
-    fn symbol_of(&self, op: OpId) -> Option<&[u8]> {
-        let row = self.graph.name(op).row().filter(|row| row.traits.has(Trait::Function))?;
-        let Attribute::String(name) =
-            self.graph.find_attribute(op, row.attributes.first()?.name)?
-        else {
-            return None;
-        };
-        Some(self.graph.bytes(name))
     }
 }

@@ -4,10 +4,13 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use hashbrown::HashSet;
+use opfit_tables::TOSA;
+
 use opfit_schema::tosa::{Constness, Dims, Op, Operand, OperandKind, Trait, TypeSlot};
 
 use super::graph_op::{GraphOp, Variable};
-use super::inspect::Bench;
+use super::inspect::{Bench, not_tosa};
 use super::ledger::Ledger;
 use super::message::Short;
 use super::walk::{Around, Walk, is_of_tosa};
@@ -71,7 +74,7 @@ impl<'g> Walk<'_, 'g> {
         self.memo.clear();
         let outer_variables = core::mem::take(&mut self.known.variables);
         for &block in self.graph.regions(op).iter().flat_map(|&region| self.graph.blocks(region)) {
-            self.declare_variables(&self.graph.block(block).ops, ledger);
+            self.declare_symbols(&self.graph.block(block).ops, ledger);
         }
         self.visit_regions(op, around, ledger);
         self.known.variables = outer_variables;
@@ -98,6 +101,64 @@ impl<'g> Walk<'_, 'g> {
         parsed.map_err(fault).ok()
     }
 
+    /// Notes the variables among a module's operators. No function may share a name with another, or
+    /// with one of them.
+    pub(super) fn declare_symbols(&mut self, ops: &[OpId], ledger: &mut Ledger) {
+        self.declare_variables(ops, ledger);
+        let mut functions: HashSet<&[u8]> = HashSet::new();
+        for (op, name) in ops.iter().filter_map(|&op| Some((op, self.symbol_of(op)?))) {
+            if !functions.insert(name) || self.known.variables.contains_key(name) {
+                self.malformed(op, &format!("the name `{}` is taken", Short(name)), ledger);
+            }
+        }
+    }
+
+    /// The name of a function.
+    pub(super) fn symbol_of(&self, op: OpId) -> Option<&'g [u8]> {
+        let row: &Op = self.graph.name(op).row().filter(|row| row.traits.has(Trait::Function))?;
+        GraphOp::new(self.graph, &self.known, op).symbol(row)
+    }
+
+    /// Checks the form and the place of a module, a function or a terminator.
+    pub(super) fn check_frame(
+        &mut self,
+        op: OpId,
+        row: &'static Op,
+        around: Around,
+        ledger: &mut Ledger,
+    ) {
+        let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
+        let bench =
+            Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
+        let Some(mut inspection) = bench.begin(&view, row, Some(op)) else { return };
+        inspection.bind();
+        if row.traits.has(Trait::Terminator) {
+            self.check_terminator(op, row, around, ledger);
+        } else if around.runs
+            && around.parent.is_some_and(|parent| self.graph.name(parent).row().is_some())
+        {
+            self.malformed(op, "it cannot stand inside a function", ledger);
+        }
+    }
+
+    /// Another dialect's declaration is no part of what runs. A stray name of a dialect that frames
+    /// the model is more likely a function that was damaged.
+    #[cold]
+    pub(super) fn pass_over(&self, op: OpId, ledger: &mut Ledger) {
+        let name = self.graph.name(op);
+        let frames = |row: &Op| {
+            row.traits.has(Trait::Structure) && row.name.split('.').next() == name.dialect()
+        };
+        if name.dialect().is_none() || TOSA.ops.iter().any(frames) {
+            return not_tosa(ledger, name.name(), Some(op));
+        }
+        let message: String = format!(
+            "{} stands outside the functions, and is not checked",
+            Short(name.name().as_bytes())
+        );
+        ledger.warn(self.site(op), "unchecked-operator", message);
+    }
+
     pub(super) fn declare_variables(&mut self, ops: &[OpId], ledger: &mut Ledger) {
         for &op in ops {
             let Some(row) =
@@ -107,7 +168,7 @@ impl<'g> Walk<'_, 'g> {
             };
             let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
             let declared: Option<(&[u8], Variable<'g>)> =
-                view.variable_name(row).zip(view.declared_type(row));
+                view.symbol(row).zip(view.declared_type(row));
             match declared {
                 Some((name, _)) if self.known.variables.contains_key(name) => {
                     let message: String =
@@ -134,7 +195,7 @@ impl<'g> Walk<'_, 'g> {
     }
 
     /// A terminator ends a block of an operator of its own dialect, unless that one is foreign.
-    pub(super) fn check_terminator(&self, op: OpId, row: &Op, around: Around, ledger: &mut Ledger) {
+    fn check_terminator(&self, op: OpId, row: &Op, around: Around, ledger: &mut Ledger) {
         let graph: &Graph<'_> = self.graph;
         let belongs = |parent: OpId| {
             let mut blocks = graph.regions(parent).iter().flat_map(|&region| graph.blocks(region));
@@ -149,8 +210,12 @@ impl<'g> Walk<'_, 'g> {
                         || blocks.any(|&block| graph.block(block).ops.last() == Some(&op)))
             })
         };
-        if !around.parent.is_some_and(belongs) || graph.results(op).len() > 0 {
-            self.malformed(op, "it must come last in a region of an operator that it belongs to, and have no result", ledger);
+        if !around.parent.is_some_and(belongs) {
+            self.malformed(
+                op,
+                "it must come last in a region of an operator that it belongs to",
+                ledger,
+            );
         }
     }
 

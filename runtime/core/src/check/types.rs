@@ -4,14 +4,14 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use opfit_schema::tosa::Capabilities;
+use opfit_schema::tosa::{Capabilities, FeatureSet};
 
 use super::infer::{Ways, shortfall};
 use super::inspect::Inspection;
 use super::ledger::{Ledger, Words};
 use super::message::{Lack, and_list};
 use super::origin::Cause;
-use super::subject::Bound;
+
 use super::{ElementType, Port};
 use crate::compliance::{Signature, TypeInfo, TypeKind};
 use crate::graph::Signedness;
@@ -50,7 +50,7 @@ fn supports(ledger: &Ledger, signature: &Signature) -> bool {
             .is_some_and(|op| op.unsupported_types.iter().any(|sets| signature.matches(sets)))
 }
 
-impl Inspection<'_> {
+impl<'a> Inspection<'a> {
     /// One fault of element types is enough for an operator. Even a waived one leaves no signature
     /// to look up.
     #[cold]
@@ -59,7 +59,7 @@ impl Inspection<'_> {
         code: &'static str,
         words: impl FnOnce(&mut Self) -> Words,
     ) {
-        if !core::mem::replace(&mut self.types_faulted, true) && !self.is_waived_by_type(true) {
+        if !core::mem::replace(&mut self.types_faulted, true) {
             self.require(code, &[], words);
         }
     }
@@ -67,7 +67,9 @@ impl Inspection<'_> {
     #[cold]
     pub(super) fn illegal_type(&mut self, name: &str, found: ElementType<'_>) {
         let (code, words) = illegal(name, found);
-        self.fault_types(code, |_| words());
+        if self.waiver_of(found).is_none() {
+            self.fault_types(code, |_| words());
+        }
     }
 
     #[inline]
@@ -77,39 +79,65 @@ impl Inspection<'_> {
         }
         let signature: Signature = self.signature();
         let ways: Ways = ways_of(&signature);
-        if ways.is_empty() {
-            return self.unsupported_types(signature);
-        }
         if self.is_waived_by_type(!self.ledger.meets(&ways)) {
-            return;
+            self.require_other_floats();
+        } else if ways.is_empty() {
+            self.unsupported_types(signature);
+        } else {
+            self.require_types(signature, &ways);
         }
+    }
+
+    #[inline]
+    fn require_types(&mut self, signature: Signature, ways: &[Capabilities]) {
         // The code depends on what the target lacks, so it matters only where the target lacks something.
-        let lack: Option<Lack> = if self.ledger.meets(&ways) {
+        let lack: Option<Lack> = if self.ledger.meets(ways) {
             None
         } else {
-            shortfall(&ways, self.ledger.target.capabilities()).map(Lack)
+            shortfall(ways, self.ledger.target.capabilities()).map(Lack)
         };
-        self.require(lack.map_or("", Lack::code), &ways, |this| {
+        self.require(lack.map_or("", Lack::code), ways, |this| {
             this.lacking(signature, lack.unwrap_or(Lack(Capabilities::default())))
         });
+    }
+
+    pub(super) fn waiver_of(&self, element: ElementType<'_>) -> Option<usize> {
+        self.ledger.waivers.0.iter().position(|(pattern, _)| ElementType::named(pattern) == element)
     }
 
     /// Whether a waiver names one of the operator's element types. It counts if the operator `fails`.
     #[inline]
     fn is_waived_by_type(&mut self, fails: bool) -> bool {
-        let bound: Bound<'_> = self.bound();
-        let mut waivers = self.ledger.waivers.0.iter_mut();
-        let named = |pattern: &str| {
-            let wanted: ElementType<'_> = ElementType::named(pattern);
-            bound
-                .values(Port::Operands)
-                .chain(bound.values(Port::Results))
-                .any(|value| value.ty.element() == Some(wanted))
+        if self.ledger.waivers.0.is_empty() {
+            return false;
+        }
+        let Some(waiver) = self.elements().find_map(|element| self.waiver_of(element)) else {
+            return false;
         };
-        let Some((_, count)) = waivers.find(|(pattern, _)| named(pattern)) else { return false };
-        *count += usize::from(fails);
+        self.ledger.waivers.0[waiver].1 += usize::from(fails);
         self.ledger.unmet += usize::from(fails);
         true
+    }
+
+    /// Beside a waived type there is no row to go by, but a float still needs what it always does.
+    #[cold]
+    fn require_other_floats(&mut self) {
+        let others = self.elements().filter(|&element| self.waiver_of(element).is_none());
+        let floats =
+            others.filter_map(ElementType::tosa).filter(|ty| ty.kind() != TypeKind::Integer);
+        let features: FeatureSet =
+            floats.fold(FeatureSet::EMPTY, |all, ty| all.union(ty.row().needs));
+        self.require_types(
+            self.signature(),
+            &[Capabilities { features, ..Capabilities::default() }],
+        );
+    }
+
+    fn elements(&self) -> impl Iterator<Item = ElementType<'a>> + use<'a> {
+        self.bound()
+            .values(Port::Operands)
+            .chain(self.bound().values(Port::Results))
+            .filter_map(|value| value.ty.element())
     }
 
     #[cold]
@@ -158,11 +186,12 @@ impl Inspection<'_> {
 
     /// Puts a finding down to a type that converters leave behind, if the target cannot hold it.
     pub(super) fn with_stray_cause(&self, words: Words) -> Words {
-        let values = self.bound().values(Port::Operands).chain(self.bound().values(Port::Results));
         let is_stray = |ty: &TypeInfo| {
-            !ty.row().stray.is_empty() && !self.ledger.usable.features.contains(ty.row().needs)
+            !ty.row().stray.is_empty()
+                && self.waiver_of((*ty).into()).is_none()
+                && !self.ledger.usable.features.contains(ty.row().needs)
         };
-        match values.filter_map(|value| value.ty.element()?.tosa()).find(is_stray) {
+        match self.elements().filter_map(ElementType::tosa).find(is_stray) {
             Some(ty) => Words {
                 help: ty.row().stray.into(),
                 cause: Some(Cause::Element(ty.to_string())),

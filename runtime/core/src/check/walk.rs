@@ -5,18 +5,20 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use opfit_schema::eval::{Place, Scratch, Value};
-use opfit_schema::limits::MAX_RANK;
+use opfit_schema::eval::Scratch;
 use opfit_schema::tosa::{Op, Trait};
 
-use super::ValueType;
-use super::graph_op::{GraphOp, Known, Variable, value_type};
-use super::inspect::{Bench, Inspection, not_tosa};
+use super::graph_op::{Known, value_type};
+use super::inspect::not_tosa;
 use super::ledger::{Ledger, Site};
 use super::memo::Memo;
 use super::message::Short;
+use super::{Severity, ValueType};
 use crate::graph::{Argument, Block, Defect, Graph, OpId, Type, ValueId};
 use crate::target::TargetEnv;
+
+/// The resource that MLIR names for data that it was told to leave out.
+const ELIDED: &str = "__elided__";
 
 /// An argument of a block.
 pub(super) struct Input {
@@ -104,13 +106,37 @@ impl<'w, 'g> Walk<'w, 'g> {
                 None => ledger.fault(Site::default(), defect.code, defect.message.clone()),
             }
         }
-        self.declare_variables(self.graph.top(), ledger);
+        self.declare_symbols(self.graph.top(), ledger);
         self.graph.top().iter().for_each(|&op| self.visit(op, Around::TOP, ledger));
+        self.trace_origins(ledger);
+        self.warn_of_file(ledger);
+    }
+
+    fn warn_of_file(&self, ledger: &mut Ledger) {
+        let file = Site::default();
+        if self.operators == 0
+            && ledger.diagnostics.iter().all(|found| found.severity == Severity::Warning)
+        {
+            ledger.warn(
+                file,
+                "no-operators",
+                "the file has no TOSA operator, so nothing was checked".into(),
+            );
+        }
         if self.graph.types.items.iter().any(|ty| matches!(ty, Type::Quantized { .. })) {
             let message: &str = "quantized element types count as their storage types, but LLVM's validator refuses them";
-            ledger.warn("quantized-type", message.into());
+            ledger.warn(file, "quantized-type", message.into());
         }
-        self.trace_origins(ledger);
+        let mut resources = self.graph.resources().iter();
+        if let Some(missing) =
+            resources.find(|resource| resource.data.is_none() && &*resource.name != ELIDED)
+        {
+            let message: String = format!(
+                "the data of the resource `{}` is not in the file",
+                Short(missing.name.as_bytes())
+            );
+            ledger.warn(file, "missing-resource", message);
+        }
     }
 
     pub(super) fn ty(&self, value: ValueId) -> ValueType<'g> {
@@ -135,15 +161,16 @@ impl<'w, 'g> Walk<'w, 'g> {
                 ledger,
             );
             match row {
-                Some(row) if row.traits.has(Trait::Terminator) => {
-                    self.check_terminator(op, row, around, ledger)
+                Some(row)
+                    if row.traits.has(Trait::Terminator) || row.traits.has(Trait::Structure) =>
+                {
+                    self.check_frame(op, row, around, ledger)
                 }
-                Some(row) if row.traits.has(Trait::Structure) => {}
                 Some(row) if is_of_tosa(row) => self.check_tosa(op, row, around, ledger),
                 _ if counts || around.runs || self.graph.results(op).len() > 0 => {
                     not_tosa(ledger, self.graph.name(op).name(), Some(op))
                 }
-                _ => {}
+                _ => self.pass_over(op, ledger),
             }
             if row.is_none() {
                 self.run_hooks(op, ledger);
@@ -271,67 +298,6 @@ impl<'w, 'g> Walk<'w, 'g> {
             _ => self.malformed(op, "it uses a value before that value is defined", ledger),
         }
     }
-
-    #[inline]
-    fn check_tosa(&mut self, op: OpId, row: &'static Op, around: Around, ledger: &mut Ledger) {
-        // A vendor's rules are not in the row, so the memo does not know what they read.
-        if self.options.vendor().is_some()
-            || self.memo.take(self.graph, op, row, self.known.nesting).is_none()
-        {
-            self.inspect(op, row, around, ledger);
-            return;
-        }
-        let Some(known) = self.memo.find() else {
-            let before: (usize, usize) = (ledger.unmet, ledger.undecided);
-            let data_rules: u64 = self.inspect(op, row, around, ledger);
-            if (ledger.unmet, ledger.undecided) == before {
-                self.memo.insert(row, self.scratch, data_rules);
-            }
-            return;
-        };
-        if known.data_rules != 0 {
-            self.memo.restore(known, row, self.scratch);
-            let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
-            let bench =
-                Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
-            if let Some(mut inspection) = bench.begin(&view, row, Some(op)) {
-                inspection.check_rules(row.rules, known.data_rules);
-            }
-        }
-    }
-
-    /// Checks an operator in full, and tells which rules read data.
-    #[inline(never)]
-    fn inspect(&mut self, op: OpId, row: &'static Op, around: Around, ledger: &mut Ledger) -> u64 {
-        if !row.regions.is_empty() && !self.check_graphs(op, ledger) {
-            return 0;
-        }
-        let mut view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
-        let declared: Option<Variable<'g>> =
-            row.traits.has(Trait::DeclaresVariable).then(|| view.declared_type(row)).flatten();
-        view.variable = match row.traits.has(Trait::UsesVariable) {
-            true => view.variable_name(row).and_then(|name| self.known.variables.get(name)),
-            false => declared.as_ref(),
-        };
-        let bench = Bench {
-            target: self.options,
-            scratch: self.scratch,
-            ledger,
-            may_be_legacy: self.graph.written_for().is_none(),
-        };
-        let inspection: Option<Inspection<'_>> = bench.inspect(&view, row, Some(op));
-        let data_rules: u64 = inspection.as_ref().map_or(0, |inspection| inspection.data_rules);
-        if !row.traits.has(Trait::Constant)
-            && let Some(entries) = inspection.and_then(computed_entries)
-            && let Some(result) = self.graph.results(op).next()
-        {
-            self.known.shapes.insert(result, entries);
-        }
-        if around.runs && declared.is_some() {
-            self.declare_variables(&[op], ledger);
-        }
-        data_rules
-    }
 }
 
 /// Whether it is one of the model's TOSA operators: no terminator, and not added by a reader.
@@ -347,23 +313,4 @@ pub(super) fn is_counted(graph: &Graph<'_>, op: OpId) -> bool {
 
 pub(super) fn is_of_tosa(row: &Op) -> bool {
     !row.traits.has(Trait::Structure) && !row.traits.has(Trait::Foreign)
-}
-
-/// The shape that a sound shape operator computes, with [`Type::DYNAMIC`] for unknown entries.
-pub(super) fn computed_entries(mut inspection: Inspection<'_>) -> Option<Vec<i64>> {
-    let row: &Op = inspection.bound().row;
-    let entry = row.computes.filter(|_| inspection.faulted == 0 && !row.results.is_empty())?;
-    let Value::Int(len) = inspection.evaluator.count(Place::Operand(row.operands.len() as u8, 0))
-    else {
-        return None;
-    };
-    let compute = |index: i64| {
-        inspection.evaluator.scratch.locals[0] = Value::Int(index);
-        if let Value::Int(value) = inspection.evaluator.value(entry) {
-            value
-        } else {
-            Type::DYNAMIC
-        }
-    };
-    (len <= MAX_RANK as i64).then(|| (0..len).map(compute).collect())
 }

@@ -100,7 +100,8 @@ fn an_element_type_can_be_waived() {
     checker.allow("i64").allow("f64");
     assert!(codes(&mut checker, &unary("tosa.abs", "i64", "i64")).is_empty());
     assert!(codes(&mut checker, &unary("tosa.cast", "i64", "f64")).is_empty());
-    assert_eq!(codes(&mut checker, &unary("tosa.abs", "f32", "f32")), ["missing-profile"]);
+    assert_eq!(codes(&mut checker, &unary("tosa.cast", "i64", "f32")), ["missing-profile"]);
+    assert_eq!(codes(&mut checker, &unary("tosa.cast", "i64", "ui8")), ["unsigned-type"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod vendor;
 
 use opfit::check::{Part, TargetSource};
-use opfit::{Checker, Report};
+use opfit::{Checker, Report, Severity};
 
 fn check(mut checker: Checker, text: &str) -> Report {
     checker.check(opfit_formats::read(text.as_bytes()).unwrap().graph())
@@ -117,7 +117,9 @@ fn a_repeated_form_is_still_checked_for_its_data() {
 }
 
 fn codes(text: &str) -> Vec<&'static str> {
-    check(Checker::for_inference(), text).diagnostics().iter().map(|fault| fault.code()).collect()
+    let report = check(Checker::for_inference(), text);
+    let errors = report.diagnostics().iter().filter(|fault| fault.severity() == Severity::Error);
+    errors.map(|fault| fault.code()).collect()
 }
 
 #[test]
@@ -141,4 +143,38 @@ fn an_operand_of_the_wrong_kind_is_not_also_asked_to_be_constant() {
         return
     }";
     assert_eq!(codes(text), ["malformed-operator"]);
+}
+
+#[test]
+fn what_frames_a_model_is_checked_too() {
+    let function = "func.func @f() { return }\n";
+    for (text, code) in [
+        (function.repeat(2), "malformed-operator"),
+        (format!("tosa.variable @f : tensor<2xi8>\n{function}"), "malformed-operator"),
+        (format!("func.func @outer() {{ {function} return }}"), "malformed-operator"),
+        (
+            r#"%0 = "builtin.module"() ({ ^bb0: }) : () -> tensor<2xi8>"#.into(),
+            "malformed-operator",
+        ),
+        (
+            r#""func.func"() <{function_type = () -> ()}> ({}) : () -> ()"#.into(),
+            "invalid-attribute",
+        ),
+        (format!("{function}func.fun"), "foreign-operator"),
+    ] {
+        assert_eq!(codes(&text), [code], "{text}");
+    }
+}
+
+#[test]
+fn a_resource_is_never_a_splat() {
+    let with = |data: &str| {
+        format!(
+            r#"%0 = tosa.const values(dense<"0x0100"> : tensor<2xi16>) : () -> tensor<2xi16>
+            %1 = tosa.const values(dense_resource<w> : tensor<2xi16>) : () -> tensor<2xi16>
+            {{-# dialect_resources: {{ builtin: {{ w: "0x02000000{data}" }} }} #-}}"#
+        )
+    };
+    assert_eq!(codes(&with("0100")), ["invalid-attribute"]);
+    assert!(codes(&with("01000200")).is_empty());
 }

@@ -57,6 +57,12 @@ fn further_cases() -> Vec<(&'static str, Report)> {
         ("captured-value", of(CAPTURE.as_bytes())),
         ("foreign-operator", of(b"func.func @f() {\n\"acme.beep\"() : () -> ()\nreturn\n}")),
         ("unknown-operator", of(b"func.func @f() {\n\"tosa.beep\"() : () -> ()\nreturn\n}")),
+        ("no-operators", of(b"module {}")),
+        ("unchecked-operator", of(b"module { \"acme.global\"() : () -> () }")),
+        (
+            "missing-resource",
+            of(b"%0 = tosa.const values(dense_resource<w> : tensor<2xi8>) : () -> tensor<2xi8>"),
+        ),
         ("undeclared-tensor", of(&renamed)),
         ("header-version", at("TOSA-1.0+INT+FP")),
         ("invalid-target", report(Checker::default(), named)),

@@ -23,6 +23,7 @@ impl<S: Subject> Evaluator<'_, S> {
                 Value::Int(1)
             }
             (Function::Rank, ..) => self.dims(place)?.len().into(),
+            (Function::Ranked, ..) => self.dims(place).is_ok().into(),
             (Function::Dim, _, &[axis]) => {
                 let axis: i64 = self.int(axis)?;
                 self.dim(place, axis)?

@@ -148,6 +148,7 @@ pub enum Binary {
 #[expect(missing_docs, reason = "docs/tables.md describes each")]
 pub enum Function {
     Rank,
+    Ranked,
     Dim,
     Len,
     Count,

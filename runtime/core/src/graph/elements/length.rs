@@ -8,6 +8,14 @@ impl Elements<'_> {
         self.count.min(8 * self.data.len() as u64).max(1)
     }
 
+    /// The same data if it holds every element, as a resource must; else data of no right length.
+    pub(crate) fn never_a_splat(self) -> Self {
+        let is_splat: bool = self.count > 1
+            && Self { count: 1, ..self }.has_right_length()
+            && !matches!(self.encoding, Encoding::Packed | Encoding::HexPacked);
+        if is_splat { Self { data: &[], ..self } } else { self }
+    }
+
     /// Whether the data is as long as all its elements, or as one.
     pub(crate) fn has_right_length(&self) -> bool {
         let (bits, len): (u64, u64) = (self.scalar.bits().into(), self.data.len() as u64);

@@ -1,0 +1,101 @@
+//! Checks one TOSA operator of a graph, with what the walk has learnt so far.
+
+use alloc::vec::Vec;
+
+use opfit_schema::eval::{Place, Value};
+use opfit_schema::limits::MAX_RANK;
+use opfit_schema::tosa::{Op, Trait};
+
+use super::graph_op::{GraphOp, Variable};
+use super::inspect::{Bench, Inspection};
+use super::ledger::Ledger;
+use super::walk::{Around, Walk};
+use crate::graph::{OpId, Type};
+
+impl<'g> Walk<'_, 'g> {
+    #[inline]
+    pub(super) fn check_tosa(
+        &mut self,
+        op: OpId,
+        row: &'static Op,
+        around: Around,
+        ledger: &mut Ledger,
+    ) {
+        // A vendor's rules are not in the row, so the memo does not know what they read.
+        if self.options.vendor().is_some()
+            || self.memo.take(self.graph, op, row, self.known.nesting).is_none()
+        {
+            self.inspect(op, row, around, ledger);
+            return;
+        }
+        let Some(known) = self.memo.find() else {
+            let before: (usize, usize) = (ledger.unmet, ledger.undecided);
+            let data_rules: u64 = self.inspect(op, row, around, ledger);
+            if (ledger.unmet, ledger.undecided) == before {
+                self.memo.insert(row, self.scratch, data_rules);
+            }
+            return;
+        };
+        if known.data_rules != 0 {
+            self.memo.restore(known, row, self.scratch);
+            let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
+            let bench =
+                Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
+            if let Some(mut inspection) = bench.begin(&view, row, Some(op)) {
+                inspection.check_rules(row.rules, known.data_rules);
+            }
+        }
+    }
+
+    /// Checks an operator in full, and tells which rules read data.
+    #[inline(never)]
+    fn inspect(&mut self, op: OpId, row: &'static Op, around: Around, ledger: &mut Ledger) -> u64 {
+        if !row.regions.is_empty() && !self.check_graphs(op, ledger) {
+            return 0;
+        }
+        let mut view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
+        let declared: Option<Variable<'g>> =
+            row.traits.has(Trait::DeclaresVariable).then(|| view.declared_type(row)).flatten();
+        view.variable = match row.traits.has(Trait::UsesVariable) {
+            true => view.symbol(row).and_then(|name| self.known.variables.get(name)),
+            false => declared.as_ref(),
+        };
+        let bench = Bench {
+            target: self.options,
+            scratch: self.scratch,
+            ledger,
+            may_be_legacy: self.graph.written_for().is_none(),
+        };
+        let inspection: Option<Inspection<'_>> = bench.inspect(&view, row, Some(op));
+        let data_rules: u64 = inspection.as_ref().map_or(0, |inspection| inspection.data_rules);
+        if !row.traits.has(Trait::Constant)
+            && let Some(entries) = inspection.and_then(computed_entries)
+            && let Some(result) = self.graph.results(op).next()
+        {
+            self.known.shapes.insert(result, entries);
+        }
+        if around.runs && declared.is_some() {
+            self.declare_variables(&[op], ledger);
+        }
+        data_rules
+    }
+}
+
+/// The shape that a sound shape operator computes, with [`Type::DYNAMIC`] for unknown entries.
+pub(super) fn computed_entries(mut inspection: Inspection<'_>) -> Option<Vec<i64>> {
+    let row: &Op = inspection.bound().row;
+    let entry = row.computes.filter(|_| inspection.faulted == 0 && !row.results.is_empty())?;
+    let Value::Int(len) = inspection.evaluator.count(Place::Operand(row.operands.len() as u8, 0))
+    else {
+        return None;
+    };
+    let compute = |index: i64| {
+        inspection.evaluator.scratch.locals[0] = Value::Int(index);
+        if let Value::Int(value) = inspection.evaluator.value(entry) {
+            value
+        } else {
+            Type::DYNAMIC
+        }
+    };
+    (len <= MAX_RANK as i64).then(|| (0..len).map(compute).collect())
+}
