@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 
 use opfit_schema::eval::{Data, Place, Value};
+use opfit_schema::quote::Short;
 use opfit_schema::tosa::{
     Attribute, AttributeKind, Dim, Dims, ElementClass, ElementId, OperandKind, Presence, Rule,
     Tensor, TypeSlot,
@@ -13,7 +14,6 @@ use opfit_tables::TOSA;
 
 use super::inspect::Inspection;
 use super::ledger::Words;
-use super::message::Short;
 use super::subject::{Bound, Slot};
 use super::{AttributeValue, Constant, ElementType, Port, ValueType};
 use crate::compliance::TypeInfo;
@@ -277,9 +277,12 @@ impl<'a> Inspection<'a> {
     fn bind_attribute(&mut self, row: &'static Attribute, index: u8, value: AttributeValue<'a>) {
         let bound: Result<Value, String> = match (row.kind, value) {
             (AttributeKind::Bool, AttributeValue::Bool(truth)) => Ok(truth.into()),
-            (AttributeKind::Int, AttributeValue::Number(Number::Int(number), _)) => {
-                Ok(Value::Int(number))
-            }
+            (AttributeKind::Int, AttributeValue::Number(Number::Int(number), ty)) => match ty {
+                Some(ty) if !ty.tosa().is_some_and(|ty| ty.bits() == 32) => {
+                    Err(format!("is {ty}, but must be i32: write `{number} : i32`"))
+                }
+                _ => Ok(Value::Int(number)),
+            },
             (AttributeKind::Ints { entries, .. }, AttributeValue::Integers(all)) => {
                 let bound: Result<(), String> =
                     self.bind_entries(Place::Attribute(index), entries, all.len());

@@ -32,6 +32,7 @@ pub struct Diagnostic {
     pub(super) rule: Option<&'static str>,
     pub(super) origin: Option<Arc<Origin>>,
     pub(super) reason: Arc<str>,
+    /// Whether no TOSA target at all would accept the operator.
     pub(super) fatal: bool,
 }
 
@@ -79,11 +80,6 @@ impl Diagnostic {
     /// Where the cause enters the model, if it can be traced.
     pub fn origin(&self) -> Option<&Origin> {
         self.origin.as_deref()
-    }
-
-    /// Whether no TOSA target at all would accept the operator.
-    pub fn fits_no_target(&self) -> bool {
-        self.fatal
     }
 }
 

@@ -4,13 +4,14 @@ use alloc::format;
 use alloc::string::String;
 
 use opfit_schema::eval::{Evaluator, Scratch, Value};
+use opfit_schema::quote::Short;
 
-use opfit_schema::suggest::nearest;
+use opfit_schema::suggest::did_you_mean;
 use opfit_schema::tosa::{AttributeKind, Capabilities, Op, Operand, Presence, Trait, Vendor};
 use opfit_tables::TOSA;
 
 use super::ledger::{Asker, Ledger, Site, Verdict, Words};
-use super::message::{Short, element_types, plural};
+use super::message::{element_types, plural};
 use super::subject::Bound;
 use super::{Operator, Port};
 use crate::compliance::Signature;
@@ -146,8 +147,7 @@ pub(super) fn not_tosa(ledger: &mut Ledger, name: &str, id: Option<OpId>) {
             format!("{shown} is from TOSA 0.x; since 1.0 it is {successor}"),
         );
     } else if name.starts_with("tosa.") {
-        let meant = nearest(name, TOSA.ops.iter().map(|op| op.name))
-            .map(|meant| format!("did you mean {meant}?"));
+        let meant = did_you_mean(name, TOSA.ops.iter().map(|op| op.name));
         let message: String = format!("TOSA has no operator {shown}");
         ledger.fault(
             site,

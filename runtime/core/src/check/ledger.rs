@@ -6,11 +6,12 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use hashbrown::HashSet;
+use opfit_schema::quote::Short;
 use opfit_schema::tosa::{Capabilities, Code};
 use opfit_tables::TOSA;
 
 use super::infer::{Demands, shortfall, usable};
-use super::message::{Lack, Short};
+use super::message::Lack;
 use super::origin::Cause;
 use super::waiver::Waivers;
 use super::{Diagnostic, Severity};

@@ -3,9 +3,10 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt::{self, Write};
+use core::fmt;
 
 use opfit_schema::eval::{Data, Evaluator, Place, Subject, Value};
+use opfit_schema::quote::Short;
 use opfit_schema::tosa::{
     Capabilities, Constness, ElementId, Feature, Operand, Piece, Pool, Run, Show, Tensor,
 };
@@ -16,22 +17,6 @@ use super::subject::{Bound, Slot};
 
 /// Entries of a list that a message shows.
 const SHOWN: usize = 16;
-
-/// Text from a model, cut short, with its control characters escaped.
-pub(super) struct Short<'a>(pub(super) &'a [u8]);
-
-impl fmt::Display for Short<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST: usize = 120;
-        for character in String::from_utf8_lossy(&self.0[..self.0.len().min(MOST)]).chars() {
-            match character {
-                '"' | '\'' | '\\' => f.write_char(character)?,
-                _ => character.escape_debug().fmt(f)?,
-            }
-        }
-        f.write_str(if self.0.len() > MOST { "…" } else { "" })
-    }
-}
 
 /// What a target lacks. It prints as `the int16 extension and TOSA 1.1.draft`.
 #[derive(Clone, Copy)]

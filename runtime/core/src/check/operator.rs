@@ -3,6 +3,7 @@
 use core::fmt;
 
 use opfit_schema::eval::View;
+use opfit_schema::quote::Short;
 
 use crate::compliance::TypeInfo;
 use crate::graph::{Elements, Number, Signedness, Type};
@@ -200,10 +201,8 @@ impl fmt::Display for ElementType<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Tosa(ty) => ty.fmt(f),
-            Self::Integer(bits, Signedness::Signless) => write!(f, "i{bits}"),
-            Self::Integer(bits, Signedness::Signed) => write!(f, "si{bits}"),
-            Self::Integer(bits, Signedness::Unsigned) => write!(f, "ui{bits}"),
-            Self::Other(name) => super::message::Short(name.as_bytes()).fmt(f),
+            Self::Integer(bits, sign) => write!(f, "{}{bits}", sign.prefix()),
+            Self::Other(name) => Short(name.as_bytes()).fmt(f),
         }
     }
 }

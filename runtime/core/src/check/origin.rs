@@ -9,7 +9,6 @@ use core::fmt;
 use hashbrown::HashMap;
 
 use super::ledger::Ledger;
-use super::message::Short;
 use super::walk::Walk;
 use super::{Diagnostic, Origin, ValueType};
 use crate::graph::{OpId, ValueId};

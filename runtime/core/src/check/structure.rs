@@ -7,12 +7,12 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 use opfit_tables::TOSA;
 
+use opfit_schema::quote::Short;
 use opfit_schema::tosa::{Constness, Dims, Op, Operand, OperandKind, Trait, TypeSlot};
 
 use super::graph_op::{GraphOp, Variable};
 use super::inspect::{Bench, not_tosa};
 use super::ledger::Ledger;
-use super::message::Short;
 use super::walk::{Around, Walk, is_of_tosa};
 use super::{Operator, Port, ValueType};
 use crate::graph::{Attribute, Block, Graph, OpId, RegionId, Type, TypeId, ValueId};
@@ -51,11 +51,10 @@ impl Operator for UnusedInput<'_> {
     }
 }
 
-/// The only block of a region, and the operator that ends it.
-fn whole_graph<'g>(graph: &'g Graph<'_>, region: RegionId) -> Option<(&'g Block, OpId)> {
-    let &[block] = graph.blocks(region) else { return None };
-    let last: OpId = *graph.block(block).ops.last()?;
-    graph.name(last).has_trait(Trait::Terminator).then_some((graph.block(block), last))
+/// Whether a region is one block that ends in a terminator.
+fn is_whole(graph: &Graph<'_>, region: RegionId) -> bool {
+    let &[block] = graph.blocks(region) else { return false };
+    graph.block(block).ops.last().is_some_and(|&last| graph.name(last).has_trait(Trait::Terminator))
 }
 
 impl<'g> Walk<'_, 'g> {
@@ -146,10 +145,10 @@ impl<'g> Walk<'_, 'g> {
     #[cold]
     pub(super) fn pass_over(&self, op: OpId, ledger: &mut Ledger) {
         let name = self.graph.name(op);
-        let frames = |row: &Op| {
-            row.traits.has(Trait::Structure) && row.name.split('.').next() == name.dialect()
-        };
-        if name.dialect().is_none() || TOSA.ops.iter().any(frames) {
+        let dialect: Option<&str> = name.name().split_once('.').map(|(dialect, _)| dialect);
+        let frames =
+            |row: &Op| row.traits.has(Trait::Structure) && row.name.split('.').next() == dialect;
+        if dialect.is_none() || TOSA.ops.iter().any(frames) {
             return not_tosa(ledger, name.name(), Some(op));
         }
         let message: String = format!(
@@ -182,8 +181,7 @@ impl<'g> Walk<'_, 'g> {
 
     /// Whether each region of a TOSA operator is one block that ends in a terminator.
     pub(super) fn check_graphs(&self, op: OpId, ledger: &mut Ledger) -> bool {
-        let whole: bool =
-            self.graph.regions(op).iter().all(|&region| whole_graph(self.graph, region).is_some());
+        let whole: bool = self.graph.regions(op).iter().all(|&region| is_whole(self.graph, region));
         if !whole {
             self.malformed(
                 op,
@@ -227,13 +225,18 @@ impl<'g> Walk<'_, 'g> {
         };
         let entry: &Block = graph.block(graph.blocks(body)[0]);
         let inputs = entry.arguments.iter().map(|argument| argument.value);
-        match whole_graph(graph, body) {
-            Some((_, last)) => {
-                self.check_signature(op, inputs.clone().collect(), graph.operands(last), ledger)
+        let arguments: Vec<ValueId> = inputs.clone().collect();
+        let before: usize = ledger.unmet;
+        for &block in graph.blocks(body) {
+            match graph.block(block).ops.last().map(|&last| (last, graph.name(last))) {
+                _ if ledger.unmet != before => break,
+                Some((last, name)) if name.has_trait(Trait::Terminator) => {
+                    self.check_signature(op, &arguments, graph.operands(last), ledger)
+                }
+                // Another dialect's terminator has been faulted already.
+                Some((_, name)) if name.row().is_none() && !name.name().starts_with("tosa.") => {}
+                _ => self.malformed(op, "its body must end in a return", ledger),
             }
-            // Another dialect's terminator has been faulted already.
-            None if entry.ops.last().is_some_and(|&last| graph.name(last).row().is_none()) => {}
-            None => self.malformed(op, "its body must be one block that ends in a return", ledger),
         }
         let unused: Vec<ValueId> = inputs.filter(|value| !self.arguments[value].used).collect();
         unused.into_iter().for_each(|value| self.check_unused_input(op, value, ledger));
@@ -242,7 +245,7 @@ impl<'g> Walk<'_, 'g> {
     fn check_signature(
         &self,
         op: OpId,
-        inputs: Vec<ValueId>,
+        inputs: &[ValueId],
         outputs: &[ValueId],
         ledger: &mut Ledger,
     ) {
@@ -269,8 +272,8 @@ impl<'g> Walk<'_, 'g> {
         let differ = |values: &[ValueId], types: &[TypeId]| {
             !values.iter().map(|&value| self.graph.type_of(value)).eq(types.iter().copied())
         };
-        if differ(&inputs, takes) || differ(outputs, gives) {
-            let what: &str = if differ(&inputs, takes) { "takes" } else { "returns" };
+        if differ(inputs, takes) || differ(outputs, gives) {
+            let what: &str = if differ(inputs, takes) { "takes" } else { "returns" };
             let message: String = format!(
                 "{}: what its body {what} does not match its type",
                 self.graph.name(op).name()

@@ -6,13 +6,13 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 use opfit_schema::eval::Scratch;
+use opfit_schema::quote::Short;
 use opfit_schema::tosa::{Op, Trait};
 
 use super::graph_op::{Known, value_type};
 use super::inspect::not_tosa;
 use super::ledger::{Ledger, Site};
 use super::memo::Memo;
-use super::message::Short;
 use super::{Severity, ValueType};
 use crate::graph::{Argument, Block, Defect, Graph, OpId, Type, ValueId};
 use crate::target::TargetEnv;

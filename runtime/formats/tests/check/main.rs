@@ -161,6 +161,7 @@ fn what_frames_a_model_is_checked_too() {
             "invalid-attribute",
         ),
         (format!("{function}func.fun"), "foreign-operator"),
+        ("func.func @f() -> tensor<2xi8> {\nreturn\n^next:\nreturn\n}".into(), "region-signature"),
     ] {
         assert_eq!(codes(&text), [code], "{text}");
     }
