@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use hashbrown::HashMap;
+use opfit_schema::quote::Short;
 
 use super::ledger::Ledger;
 use super::walk::Walk;
