@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use opfit_codegen::{Error, VendorTables, load_vendor};
+use opfit_codegen::{Error, Source, VendorTables, load_vendor};
 
 use crate::{SMALL, assert_mistake, load};
 
@@ -107,6 +107,19 @@ fn mistakes_have_a_place_and_a_suggestion() {
     check(CHILD, "\"int\", default = 4", "\"bool\", default = true", "bool", &["another type"]);
     check(CHILD, "chip.toml", "none.toml", "none.toml", &["none.toml"]);
     check(CHILD, "chip.toml", "lite.toml", "lite.toml", &["extends itself"]);
+}
+
+#[test]
+fn a_terminator_cannot_be_narrowed() {
+    let base = format!("{SMALL}\n[op.end]\noperands = ['list all: any']\ntraits = ['terminator']");
+    let base = load(&base).unwrap().tables;
+    for narrowing in ["unsupported = ['end']", "[op.end]"] {
+        let text =
+            format!("format = 1\n[target]\nname = 'a'\nextends = 'TOSA-1.0+INT'\n{narrowing}");
+        let error = VendorTables::load(&Source::new("a.toml", &text), &base).unwrap_err();
+        assert_eq!(error.mistakes()[0].place().unwrap().0, 5);
+        assert!(error.to_string().contains("`end` only ends a graph"), "{error}");
+    }
 }
 
 #[test]

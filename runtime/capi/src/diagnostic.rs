@@ -3,7 +3,7 @@
 use opfit::Severity;
 use opfit::check::Origin;
 use opfit::graph::Graph;
-use opfit_formats::{Format, Model};
+use opfit_formats::{Format, Model, line_starts};
 
 use crate::boundary::Outcome;
 use crate::support::StringRef;
@@ -43,8 +43,7 @@ fn number_lines(text: &[u8], findings: &mut [Finding]) {
     placed.sort_unstable_by_key(|&(position, _)| position);
     let (mut passed, mut current): (usize, usize) = (0, 1);
     for (position, line) in placed {
-        let between: &[u8] = text.get(passed..position).unwrap_or_default();
-        current += memchr::memchr_iter(b'\n', between).count();
+        current += line_starts(text, passed..position).count();
         (passed, *line) = (position, current);
     }
 }

@@ -30,7 +30,15 @@ impl ReadErrorKind {
 
 /// Why a file could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError(Box<(ReadErrorKind, Option<usize>, String)>);
+pub struct ReadError(Box<Fault>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Fault {
+    kind: ReadErrorKind,
+    offset: Option<usize>,
+    message: String,
+    help: Option<&'static str>,
+}
 
 impl ReadError {
     #[cold]
@@ -39,29 +47,40 @@ impl ReadError {
         offset: Option<usize>,
         message: impl fmt::Display,
     ) -> Self {
-        Self(Box::new((kind, offset, message.to_string())))
+        Self(Box::new(Fault { kind, offset, message: message.to_string(), help: None }))
+    }
+
+    pub(crate) fn with_help(mut self, help: &'static str) -> Self {
+        self.0.help = Some(help);
+        self
     }
 
     /// What kind of fault it is.
     pub fn kind(&self) -> ReadErrorKind {
-        self.0.0
+        self.0.kind
     }
 
     /// The byte at which it was seen, unless the whole file is at fault.
     pub fn offset(&self) -> Option<usize> {
-        self.0.1
+        self.0.offset
     }
 
     /// The cause, without its place.
     pub fn message(&self) -> &str {
-        &self.0.2
+        &self.0.message
+    }
+
+    /// What to do, where the usual advice for its kind would mislead.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.message())?;
-        self.offset().iter().try_for_each(|offset| write!(f, " (at byte {offset})"))
+        self.offset().iter().try_for_each(|offset| write!(f, " (at byte {offset})"))?;
+        self.help().iter().try_for_each(|help| write!(f, "; {help}"))
     }
 }
 

@@ -30,6 +30,7 @@
 mod bytecode;
 mod error;
 mod flatbuffer;
+mod lines;
 mod literal;
 mod model;
 mod print;
@@ -38,6 +39,8 @@ mod text;
 mod trail;
 
 pub use error::{ReadError, ReadErrorKind};
+#[doc(hidden)]
+pub use lines::line_starts;
 pub use model::{Format, Model};
 pub use print::{PrintError, Syntax};
 pub use reader::{Reader, read};

@@ -38,6 +38,11 @@ impl<'r> Reader<'r> {
     /// # Errors
     /// If the bytes are no model, are damaged, or are past a limit on input.
     pub fn read<'a>(&self, bytes: &'a [u8]) -> Result<Model<'a>, ReadError> {
+        if bytes.starts_with(b"version https://git-lfs") {
+            let message: &str = "this is a Git LFS pointer, not a TOSA model";
+            return Err(ReadError::new(ReadErrorKind::NotTosa, None, message)
+                .with_help("fetch the model with `git lfs pull`"));
+        }
         if let Some(what) = other_format(bytes) {
             let message = format!("this is {what}, not a TOSA model");
             return Err(ReadError::new(ReadErrorKind::NotTosa, None, message));
@@ -73,9 +78,6 @@ fn other_format(bytes: &[u8]) -> Option<&'static str> {
         [0x1f, 0x8b, ..] => "a gzip archive",
         [0x89, b'H', b'D', b'F', ..] => "an HDF5 file",
         [b'G', b'G', b'U', b'F', ..] => "a GGUF model",
-        _ if bytes.starts_with(b"version https://git-lfs") => {
-            "a Git LFS pointer (run `git lfs pull`)"
-        }
         _ => return None,
     })
 }

@@ -84,7 +84,9 @@ impl<'a> Finding<'a> {
 
     pub(crate) fn unread(error: &'a ReadError, locator: &Locator<'_>) -> Self {
         let place: Option<Place> = error.offset().map(|offset| locator.byte(offset));
-        Self::error(error.kind().code(), error.message(), place.unwrap_or_default())
+        let finding: Self =
+            Self::error(error.kind().code(), error.message(), place.unwrap_or_default());
+        Self { help: error.help().or(finding.help), ..finding }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
+use opfit_formats::line_starts;
 use unicode_width::UnicodeWidthStr;
 
 use crate::input::Contents;
@@ -25,14 +26,14 @@ pub(super) struct Position {
 }
 
 impl Position {
-    fn after(self, text: &[u8]) -> Self {
-        let characters = |text: &[u8]| text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
-        match memchr::memrchr(b'\n', text) {
-            None => Self { column: self.column + characters(text), ..self },
-            Some(last) => Self {
-                line: self.line + memchr::memchr_iter(b'\n', text).count(),
-                column: characters(&text[last..]),
-            },
+    /// The position at the end of `range`, given that at its start.
+    fn after(self, text: &[u8], range: Range<usize>) -> Self {
+        let characters = |start: usize| {
+            text[start..range.end].iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+        };
+        match line_starts(text, range.clone()).zip(1..).last() {
+            None => Self { column: self.column + characters(range.start), ..self },
+            Some((start, lines)) => Self { line: self.line + lines, column: characters(start) + 1 },
         }
     }
 }
@@ -64,18 +65,20 @@ impl<'a> Lines<'a> {
     }
 
     pub(super) fn position(&self, offset: usize) -> Position {
-        let (text, _) = self.split(offset);
-        let (chunks, rest) = text.as_chunks::<MARK_BYTES>();
+        let file: &[u8] = self.contents.bytes();
+        let text: &[u8] = file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file);
+        let offset: usize = offset.min(file.len()).saturating_sub(file.len() - text.len());
+        let last: usize = offset / MARK_BYTES;
         let mut marks = self.marks.borrow_mut();
-        for index in marks.len() - 1..chunks.len() {
-            let next: Position = marks[index].after(&chunks[index]);
-            marks.push(next);
+        for index in marks.len() - 1..last {
             let end: usize = (index + 1) * MARK_BYTES;
+            let next: Position = marks[index].after(text, end - MARK_BYTES..end);
+            marks.push(next);
             if end.is_multiple_of(RELEASE_BYTES) {
                 self.contents.release(end - RELEASE_BYTES..end);
             }
         }
-        marks[chunks.len()].after(rest)
+        marks[last].after(text, last * MARK_BYTES..offset)
     }
 
     /// The line around an offset, with the word that starts there underlined.

@@ -94,8 +94,17 @@ fn colour_is_only_for_those_who_ask() {
 #[test]
 fn a_model_as_editors_save_it_gives_the_same_report() {
     let clean = piped(&["check", "-"], read(MIXED)).stdout(1);
-    let saved = format!("\u{feff}{}", read(MIXED).replace('\n', "\r\n"));
-    assert_eq!(piped(&["check", "-"], saved).stdout(1), clean);
+    for line_end in ["\r\n", "\r"] {
+        let saved = format!("\u{feff}{}", read(MIXED).replace('\n', line_end));
+        assert_eq!(piped(&["check", "-"], saved).stdout(1), clean);
+    }
+}
+
+#[test]
+fn a_git_lfs_pointer_is_to_be_fetched_not_converted() {
+    let err = piped(&["check", "-"], "version https://git-lfs.github.com/spec/v1\nsize 9\n").err;
+    assert!(err.contains("help: fetch the model with `git lfs pull`"), "{err}");
+    assert!(!err.contains("convert"), "{err}");
 }
 
 #[test]

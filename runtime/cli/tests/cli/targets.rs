@@ -29,6 +29,19 @@ fn a_mistake_in_a_vendor_file_has_its_place() {
 }
 
 #[test]
+fn a_name_that_is_taken_is_refused_with_its_file() {
+    let npu = read(NPU);
+    let keys = "[target.options]\nkeys = { type = 'int', default = 1 }";
+    for (text, message) in [
+        (npu.replace("\"tiny-npu\"", "'cuda'"), "`cuda` already names another kind"),
+        (npu.replace("[target.options]", keys), "`keys` already names an option"),
+    ] {
+        let err = opfit_in(&folder(&[("npu.toml", &text)]), &["target", "npu.toml"]).refusal();
+        assert!(err.starts_with(&format!("error: npu.toml: {message}")), "{err}");
+    }
+}
+
+#[test]
 fn target_files_as_editors_save_them_give_the_same_target() {
     let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let json = saved("{\n  \"profiles\": [\"pro_int\"],\n  \"kind\": \"tosa\"\n}\n");

@@ -7,7 +7,7 @@ use core::str::FromStr;
 
 use opfit_schema::spelling::{self, Field};
 use opfit_schema::tosa::Capabilities;
-use opfit_tables::TOSA;
+use opfit_tables::{KINDS, TOSA};
 
 use super::config::{Config, Given};
 use super::registry::taken;
@@ -93,6 +93,9 @@ impl TargetKindRegistry {
             let base_keys = base.default_keys().iter().cloned();
             kind.set_default_keys([vendor.name.into()].into_iter().chain(base_keys).collect())?;
             vendor.options.iter().try_for_each(|option| {
+                if KINDS.standard.iter().any(|row| row.name == option.name) {
+                    return Err(taken(option.name, "an option that every target has"));
+                }
                 let default: OptionValue = OptionValue::from_default(option.default);
                 let declared = KindOption::new(option.name, default.value_type());
                 kind.add_option(declared.with_default(default).with_doc(option.doc))
