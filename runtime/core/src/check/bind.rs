@@ -278,7 +278,7 @@ impl<'a> Inspection<'a> {
         let bound: Result<Value, String> = match (row.kind, value) {
             (AttributeKind::Bool, AttributeValue::Bool(truth)) => Ok(truth.into()),
             (AttributeKind::Int, AttributeValue::Number(Number::Int(number), ty)) => match ty {
-                Some(ty) if !ty.tosa().is_some_and(|ty| ty.bits() == 32) => {
+                Some(ty) if ty.tosa().is_none_or(|ty| ty.bits() != 32) => {
                     Err(format!("is {ty}, but must be i32: write `{number} : i32`"))
                 }
                 _ => Ok(Value::Int(number)),

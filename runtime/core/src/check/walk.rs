@@ -308,7 +308,7 @@ pub(super) fn is_counted(graph: &Graph<'_>, op: OpId) -> bool {
         || name.name().starts_with("tosa."),
         |row| is_of_tosa(row) && !row.traits.has(Trait::Terminator),
     );
-    is_tosa && graph.position(op) != u64::MAX
+    is_tosa && graph.position(op) != Graph::IMPLIED
 }
 
 pub(super) fn is_of_tosa(row: &Op) -> bool {
