@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::{Folded, Pattern};
 use crate::check::{self, Diagnostic};
 use crate::graph::{
-    Attribute, Encoding, Graph, NameId, NamedAttribute, OpId, Shape, Type, TypeId, ValueId,
+    Attribute, Encoding, Graph, NameId, NamedAttribute, OpData, OpId, Shape, Type, TypeId, ValueId,
 };
 use crate::ops::{OperationName, OperationRegistry, Trait};
 
@@ -46,6 +46,22 @@ fn is_valid(graph: &Graph<'_>, op: OpId) -> bool {
         name.has_trait(Trait::Elementwise) && fault.code() == "unsupported-types"
     };
     check::verify(graph, op).err().is_none_or(excused)
+}
+
+/// Applies `pattern`, and undoes an edit that breaks a rule: an operand that it brings in may state
+/// a size that was dynamic before.
+fn apply(pattern: Pattern, graph: &mut Graph<'_>, op: OpId) -> bool {
+    let before: OpData = graph.ops[op.index()];
+    let operands: SmallVec<[ValueId; 8]> = graph.operands(op).into();
+    if !pattern(graph, op) {
+        return false;
+    }
+    let valid: bool = is_valid(graph, op);
+    if !valid {
+        graph.ops[op.index()] = before;
+        graph.operands_mut(op).copy_from_slice(&operands);
+    }
+    valid
 }
 
 /// The valid operator of the same name that gives `op` its first operand, and its own first.
@@ -108,7 +124,7 @@ impl Driver {
             return;
         }
         for _ in 0..MAX_PATTERN_ROUNDS {
-            if folded.is_some() || !patterns.iter().any(|pattern| pattern(graph, op)) {
+            if folded.is_some() || !patterns.iter().any(|&pattern| apply(pattern, graph, op)) {
                 break;
             }
             folded = graph.name(op).fold(graph, op);

@@ -26,6 +26,8 @@ pub(super) struct Decoder<'d, 'a> {
     types: Vec<Option<TypeId>>,
     /// How deep each decoded entry nests, so that sharing cannot get round the limit.
     heights: Vec<u8>,
+    /// The attributes that have been seen to be locations.
+    locations: Vec<bool>,
     depth: usize,
     deepest: usize,
     /// Entries may be shared, so a small file can describe a huge graph.
@@ -47,6 +49,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
             attributes: vec![None; file.attribute_count],
             types: vec![None; file.type_count],
             heights: vec![0; file.attribute_count + file.type_count],
+            locations: vec![false; file.attribute_count],
             depth: 0,
             deepest: 0,
             work_left: work.saturating_add(MAX_EXPANSION_BYTES),
@@ -134,10 +137,32 @@ impl<'d, 'a> Decoder<'d, 'a> {
 
     /// The location that `from` names next, left encoded; `None` for the unknown one.
     #[inline(always)]
-    pub(super) fn next_location(&self, from: &mut Cursor<'a>) -> Result<Option<AttrId>, ReadError> {
+    pub(super) fn next_location(
+        &mut self,
+        from: &mut Cursor<'a>,
+    ) -> Result<Option<AttrId>, ReadError> {
         let index: usize = self.file.attribute_index(from)?;
         let known: bool = self.file.unknown_location != Some(index);
+        if known && !self.locations[index] {
+            self.check_location(index)?;
+        }
         Ok(known.then(|| Graph::encoded_attribute(index as u32)))
+    }
+
+    #[inline(never)]
+    fn check_location(&mut self, index: usize) -> Result<(), ReadError> {
+        self.locations[index] = match self.file.entry(index)? {
+            Entry::Builtin(code, _) => matches!(
+                code,
+                attribute::CALL_SITE..=attribute::UNKNOWN_LOCATION | attribute::FILE_RANGE
+            ),
+            Entry::Text(text) => text.starts_with(b"loc("),
+            Entry::Quant(..) => false,
+            // A dialect may have locations of its own.
+            Entry::Foreign(_) => true,
+        };
+        let wrong = || self.file.stored(index).malformed("a location is another kind of attribute");
+        self.locations[index].then_some(()).ok_or_else(wrong)
     }
 
     /// An entry as text. One that we cannot decode gets a mark, so that checking can go on.

@@ -89,6 +89,8 @@ impl<'p> Writer<'p> {
                 self.text(">");
             }
             Attribute::Elements(ty, encoding, data) => {
+                // The rehearsal leaves weights out.
+                self.repeats.add(graph.bytes(data).len());
                 self.print_elements(attribute, ty, encoding, graph.bytes(data));
             }
             Attribute::Resource(ty, index) => {
@@ -97,18 +99,18 @@ impl<'p> Writer<'p> {
                 self.text("> : ");
                 self.print_type(ty);
             }
-            Attribute::Array(list) => {
-                self.text("[");
-                self.list(graph.array(list), |writer, &id| writer.attribute(graph.attribute(id)));
-                self.text("]");
-            }
-            Attribute::Dictionary(list) => {
-                self.text("{");
-                self.list(graph.dictionary(list), |writer, entry: &NamedAttribute| {
+            Attribute::Array(list) => self.print_shared(graph.array(list), |writer| {
+                writer.text("[");
+                writer.list(graph.array(list), |writer, &id| writer.attribute(graph.attribute(id)));
+                writer.text("]");
+            }),
+            Attribute::Dictionary(list) => self.print_shared(graph.dictionary(list), |writer| {
+                writer.text("{");
+                writer.list(graph.dictionary(list), |writer, entry: &NamedAttribute| {
                     writer.print_entry(graph.key(entry.key), graph.attribute(entry.value));
                 });
-                self.text("}");
-            }
+                writer.text("}");
+            }),
             Attribute::Text(text) => self.print_text(graph.bytes(text)),
             Attribute::Encoded(index) => {
                 let mut text: String = String::new();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use opfit::graph::{Graph, OpId, ValueId};
+use opfit::graph::{Graph, OpId, RegionId, ValueId};
 use opfit::ops::Printer;
 
 use super::operation::Label;
@@ -31,10 +31,22 @@ impl Writer<'_> {
         }
     }
 
+    /// Gives the arguments of `region` the names of those of `previous`.
+    fn share_names(&mut self, previous: RegionId, region: RegionId) {
+        let graph: &Graph<'_> = self.graph;
+        let arguments = |region: RegionId| {
+            graph.blocks(region).iter().take(1).flat_map(|&entry| &graph.block(entry).arguments)
+        };
+        for (named, argument) in arguments(previous).zip(arguments(region)) {
+            self.share_name(named.value, argument.value);
+        }
+    }
+
     pub fn print_foreign(&mut self, op: OpId, pieces: &[Piece]) {
         let graph: &Graph<'_> = self.graph;
         self.text(graph.name(op).name());
         let mut regions = graph.regions(op).iter().copied().peekable();
+        let mut previous: Option<RegionId> = None;
         for piece in pieces {
             match *piece {
                 Piece::Text(ref range) => self.print_source(range.clone()),
@@ -55,9 +67,13 @@ impl Writer<'_> {
                         None => write!(self, "%parameter{index}"),
                     }
                 }
-                Piece::Region { labelled } => {
+                Piece::Region { labelled, inherits } => {
+                    let Some(region) = regions.next() else { continue };
+                    if let Some(previous) = previous.replace(region).filter(|_| inherits) {
+                        self.share_names(previous, region);
+                    }
                     let label: Label = if labelled { Label::Always } else { Label::Never };
-                    regions.next().into_iter().for_each(|region| self.print_region(region, label));
+                    self.print_region(region, label);
                 }
             }
         }

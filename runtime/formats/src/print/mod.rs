@@ -5,6 +5,7 @@ mod elements;
 mod foreign;
 mod operation;
 mod release;
+mod repeats;
 mod types;
 mod writer;
 

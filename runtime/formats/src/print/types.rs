@@ -21,12 +21,14 @@ impl Writer<'_> {
             Type::MxInt8 if self.release() >= BUILTIN_MXINT8_SINCE => self.text("mxi8"),
             Type::MxInt8 => self.text("!tosa.mxint8"),
             Type::BlockScaled { block, scale, value, ref scales } => {
-                write!(self, "!tosa.block_scaled<BLOCK_SHAPE_{block}:");
-                self.print_type(scale);
-                self.text(":");
-                self.print_type(value);
-                scales.iter().for_each(|scales| write!(self, ", {{{scales}}}"));
-                self.text(">");
+                self.print_shared(std::slice::from_ref(ty), |writer| {
+                    write!(writer, "!tosa.block_scaled<BLOCK_SHAPE_{block}:");
+                    writer.print_type(scale);
+                    writer.text(":");
+                    writer.print_type(value);
+                    scales.iter().for_each(|scales| write!(writer, ", {{{scales}}}"));
+                    writer.text(">");
+                });
             }
             Type::Quantized { ref text, .. } | Type::Other(ref text) => self.print_spelled(text),
             Type::Tensor { element, ref shape, ref encoding } => {
@@ -47,10 +49,12 @@ impl Writer<'_> {
             }
             Type::Shape(len) => write!(self, "!tosa.shape<{len}>"),
             Type::Function(ref inputs, ref results) => {
-                self.text("(");
-                self.types(&mut inputs.iter().copied());
-                self.text(") -> ");
-                self.result_types(results);
+                self.print_shared(std::slice::from_ref(ty), |writer| {
+                    writer.text("(");
+                    writer.types(&mut inputs.iter().copied());
+                    writer.text(") -> ");
+                    writer.result_types(results);
+                });
             }
             _ => self.refuse("it has a type that has no text form"),
         }

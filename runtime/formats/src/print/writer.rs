@@ -10,6 +10,7 @@ use opfit_schema::quote::Quoted;
 
 use super::attributes::Place;
 use super::operation::Label;
+use super::repeats::Repeats;
 use super::{PrintError, Syntax};
 use crate::Model;
 use crate::literal::push_string;
@@ -38,6 +39,7 @@ pub(super) struct Writer<'p> {
     /// The bytes of the input that have been read since progress was reported, and where.
     pub touched: Option<Range<usize>>,
     pub budget: Budget,
+    pub repeats: Repeats,
     numbers: Vec<Option<u32>>,
     buffer: Vec<u8>,
     /// `None` in the rehearsal.
@@ -63,6 +65,7 @@ impl<'p> Writer<'p> {
             labels: Vec::new(),
             touched: None,
             budget: Budget::for_file(model.graph().input().len()),
+            repeats: Repeats::default(),
             numbers: Vec::new(),
             buffer: Vec::new(),
             out: out.map(|out| out as &mut dyn io::Write),
@@ -106,7 +109,18 @@ impl<'p> Writer<'p> {
         if let (Some(out), None) = (&mut self.out, &self.failure) {
             self.failure = out.write_all(&self.buffer).err().map(PrintError::Io);
         }
+        self.repeats.add(self.buffer.len());
         self.buffer.clear();
+    }
+
+    /// The bytes that have not been written yet.
+    pub fn buffered(&self) -> usize {
+        self.buffer.len()
+    }
+
+    pub fn share_name(&mut self, named: ValueId, value: ValueId) {
+        self.numbers.resize(self.numbers.len().max(named.index().max(value.index()) + 1), None);
+        self.numbers[value.index()] = self.numbers[named.index()];
     }
 
     pub fn finish(mut self) -> Result<(), PrintError> {

@@ -9,6 +9,7 @@ use opfit::ops::ParseError;
 use opfit_schema::limits::{MAX_ATTRIBUTE_DEPTH, MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
 use opfit_schema::quote::quote;
 
+use super::DEFINED_TWICE;
 use super::cursor::{Cursor, Parsed, error_at, past_limit};
 use super::parser::{SHORT_BYTES, TextParser};
 
@@ -51,7 +52,7 @@ impl Budget {
         Self(len.saturating_mul(MAX_EXPANSION_FACTOR).saturating_add(MAX_EXPANSION_BYTES))
     }
 
-    fn spend(&mut self, bytes: usize, offset: usize) -> Parsed<()> {
+    pub fn spend(&mut self, bytes: usize, offset: usize) -> Parsed<()> {
         self.0 = self.0.checked_sub(bytes).ok_or_else(|| too_large(offset))?;
         Ok(())
     }
@@ -163,9 +164,7 @@ impl<'t> TextParser<'t, '_> {
         let (depth, bytes) = (self.growth.depth as u32, bytes as u32);
         let alias = Alias { text: start..self.cursor.at, meaning, depth, bytes };
         match self.source.aliases.0.insert(name.into(), alias) {
-            Some(_) => {
-                Err(error_at(at, format_args!("the alias {} is defined twice", quote(name))))
-            }
+            Some(_) => Err(error_at(at, format_args!("the alias {} {DEFINED_TWICE}", quote(name)))),
             None => Ok(()),
         }
     }

@@ -114,7 +114,12 @@ impl TextParser<'_, '_> {
     }
 
     fn parse_number(&mut self, start: usize) -> Parsed<Typed> {
-        let literal: &[u8] = self.cursor.literal();
+        let mut literal: &[u8] = self.cursor.literal();
+        let joined: Vec<u8>;
+        if literal == b"-" {
+            joined = [literal, self.cursor.literal()].concat();
+            literal = &joined;
+        }
         let ty: TypeId = match self.parse_stated_type()? {
             Some(ty) => ty,
             None => {
@@ -138,15 +143,32 @@ impl TextParser<'_, '_> {
     }
 
     fn parse_dialect_attribute(&mut self, start: usize) -> Parsed<Typed> {
-        let name: Option<&[u8]> = self.cursor.prefixed_name().strip_prefix(b"tosa.");
+        let full: &[u8] = self.cursor.prefixed_name();
         let mut ahead: Cursor<'_> = self.cursor;
+        // The long spelling of the same attributes: `#tosa<nan_mode<IGNORE>>`.
+        let is_long: bool = full == b"tosa" && ahead.eat(b'<');
+        let name: Option<&[u8]> =
+            if is_long { Some(ahead.word()) } else { full.strip_prefix(b"tosa.") };
+        let mut parameters: Cursor<'_> = ahead;
         if let Some(cases) = TOSA.enums.iter().find(|cases| Some(cases.name.as_bytes()) == name)
             && ahead.eat(b'<')
             && let Some(case) = Attribute::case(cases, ahead.word())
             && ahead.eat(b'>')
+            && (!is_long || ahead.eat(b'>'))
         {
             self.cursor = ahead;
             return Ok((case, None));
+        }
+        if let Some(name) = name.filter(|name| is_long && !name.is_empty())
+            && parameters.peek() == b'<'
+            && let open = parameters.at
+            && parameters.skip_brackets().is_ok()
+            && { parameters }.eat(b'>')
+        {
+            self.cursor = parameters;
+            let text: Vec<u8> = [&b"#tosa."[..], name, &self.written_out(open)?].concat();
+            self.cursor.expect(b'>')?;
+            return Ok((Attribute::Text(self.graph.copy(&text)), None));
         }
         if self.cursor.byte() == b'<' {
             self.cursor.skip_brackets()?;

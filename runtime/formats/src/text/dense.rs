@@ -1,5 +1,6 @@
 //! Parses `dense<…>`: checks constant data against its type, and leaves weights where they are.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use opfit::graph::{Attribute, Blob, Encoding, Graph, Scalar, Type, TypeId};
@@ -8,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::attributes::Typed;
 use super::cursor::{Cursor, Parsed, error_at, hex_byte};
-use super::parser::{SHORT_BYTES, TextParser, bad_number};
+use super::parser::{SHORT_BYTES, TextParser, spaced_number};
 use crate::trail::STRETCH_BYTES;
 
 /// What a type says of the data that it describes.
@@ -19,6 +20,8 @@ pub(super) struct Layout<'g> {
     shape: &'g [i64],
     /// `None` if a size is unknown, or there are more elements than any file could list.
     count: Option<u64>,
+    /// Whether a sign has stood apart from its number. Only this reader decodes that.
+    spaced: Cell<bool>,
 }
 
 impl<'g> Layout<'g> {
@@ -28,7 +31,7 @@ impl<'g> Layout<'g> {
         let builtin: bool =
             matches!(graph.ty(*element), Type::Integer(..) | Type::Index | Type::Float(_));
         let count: Option<u64> = graph.ty(ty).element_count();
-        Some(Self { scalar: graph.scalar(ty)?, builtin, shape, count })
+        Some(Self { scalar: graph.scalar(ty)?, builtin, shape, count, spaced: Cell::new(false) })
     }
 
     fn width(&self) -> usize {
@@ -148,7 +151,13 @@ impl<'t> TextParser<'t, '_> {
             }
         })?;
         cursor.expect(b'>')?;
-        Ok(Some(if strings || bytes.len() <= SHORT_BYTES {
+        if layout.spaced.get() {
+            bytes.clear();
+            walk_literals(&mut self.cursor.back_at(start), &layout, |bits| {
+                bytes.extend_from_slice(&bits.to_le_bytes()[..layout.width()]);
+            })?;
+        }
+        Ok(Some(if strings || layout.spaced.get() || bytes.len() <= SHORT_BYTES {
             (Encoding::Bytes, self.graph.copy(&bytes))
         } else {
             (Encoding::Literal, self.borrow(text))
@@ -221,10 +230,13 @@ fn element(cursor: &mut Cursor<'_>, layout: &Layout<'_>) -> Parsed<u64> {
             .ok_or_else(|| not_hex(start));
     }
     let literal: &[u8] = cursor.literal();
-    let bits: u64 = layout.scalar.parse(literal).ok_or_else(|| match literal {
-        [] => cursor.expected("a number"),
-        _ => bad_number(start, literal, layout.scalar),
-    })?;
+    let bits: u64 = match layout.scalar.parse(literal) {
+        Some(bits) => bits,
+        None => {
+            layout.spaced.set(true);
+            spaced_number(cursor, start, layout.scalar)?
+        }
+    };
     if cursor.eat(b':') && cursor.word().is_empty() {
         return Err(cursor.expected("a type"));
     }

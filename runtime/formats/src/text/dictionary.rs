@@ -49,6 +49,9 @@ impl TextParser<'_, '_> {
     /// The properties or the attributes of an operator.
     pub fn parse_op_dictionary(&mut self, known: &Known) -> Parsed<List<NamedAttribute>> {
         let start: usize = self.cursor.start();
+        if self.cursor.byte() == b'#' {
+            return self.aliased_dictionary(known);
+        }
         let rest: &[u8] = self.cursor.rest();
         let close: Option<usize> = memchr::memchr(b'}', &rest[..rest.len().min(SHARED_BYTES)]);
         let text: &[u8] = &rest[..close.map_or(0, |close| close + 1)];
@@ -74,6 +77,28 @@ impl TextParser<'_, '_> {
         Ok(entries)
     }
 
+    /// Properties that an alias gives, brought to one spelling as by [`Self::parse_entries`].
+    #[cold]
+    fn aliased_dictionary(&mut self, known: &Known) -> Parsed<List<NamedAttribute>> {
+        let before: Cursor<'_> = self.cursor;
+        let alias: AttrId = self.parse_attribute()?.0;
+        let Attribute::Dictionary(list) = self.graph.attribute(alias) else {
+            return Err(before.expected("a dictionary"));
+        };
+        let mut entries: Entries = self.graph.dictionary(list).into();
+        self.budget.spend(size_of_val(&entries[..]), before.at)?;
+        for entry in &mut entries {
+            let name: &[u8] = self.graph.key(entry.key).as_bytes();
+            let Some(declared) = declaration(known.name.row(), name) else { continue };
+            entry.key = self.graph.intern_key(declared.name);
+            if let AttributeKind::Enum(cases) = declared.kind {
+                entry.value = self.named_case(cases, entry.value);
+            }
+        }
+        check_distinct(self.graph, &entries, before.at)?;
+        Ok(self.graph.add_dictionary(&entries))
+    }
+
     /// `{a = 1, b}`. The attributes that `row` declares are brought to one spelling.
     pub fn parse_entries(&mut self, row: Option<&Op>) -> Parsed<Entries> {
         let start: usize = self.cursor.start();
@@ -83,11 +108,7 @@ impl TextParser<'_, '_> {
         while more {
             let at: usize = self.cursor.start();
             let name = self.cursor.name("the name of an attribute")?;
-            let is_named = |own: &&tosa::Attribute| {
-                own.name.as_bytes() == &*name || own.llvm21_name.as_bytes() == &*name
-            };
-            let declared: Option<&tosa::Attribute> =
-                row.and_then(|row| row.attributes.iter().find(is_named));
+            let declared: Option<&tosa::Attribute> = declaration(row, &name);
             let name: &str = (declared.map(|declared| declared.name))
                 .or_else(|| str::from_utf8(&name).ok().filter(|name| !name.is_empty()))
                 .ok_or_else(|| error_at(at, "this name is empty, or is not UTF-8"))?;
@@ -95,6 +116,11 @@ impl TextParser<'_, '_> {
             let value: AttrId = match declared.map(|declared| &declared.kind) {
                 _ if !self.cursor.eat(b'=') => self.graph.add_attribute(Attribute::Unit),
                 Some(AttributeKind::Enum(cases)) => self.parse_case(cases)?,
+                Some(_) if self.cursor.at_token("sparse") => {
+                    let message: &str =
+                        "opfit does not read `sparse<…>` data; write it as `dense<…>`";
+                    return Err(error_at(self.cursor.at, message));
+                }
                 _ => self.parse_attribute()?.0,
             };
             entries.push(NamedAttribute { key, value });
@@ -115,12 +141,23 @@ impl TextParser<'_, '_> {
         } else {
             self.parse_attribute()?.0
         };
+        Ok(self.named_case(cases, value))
+    }
+
+    fn named_case(&mut self, cases: &Enum, value: AttrId) -> AttrId {
         let case: Option<Attribute> = match self.graph.attribute(value) {
             Attribute::String(name) => Attribute::case(cases, self.graph.bytes(name)),
             _ => None,
         };
-        Ok(case.map_or(value, |case| self.graph.add_attribute(case)))
+        case.map_or(value, |case| self.graph.add_attribute(case))
     }
+}
+
+#[inline]
+fn declaration<'r>(row: Option<&'r Op>, name: &[u8]) -> Option<&'r tosa::Attribute> {
+    row?.attributes
+        .iter()
+        .find(|own| own.name.as_bytes() == name || own.llvm21_name.as_bytes() == name)
 }
 
 pub(super) fn check_distinct(

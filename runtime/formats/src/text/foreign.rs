@@ -45,6 +45,8 @@ pub(crate) enum Piece {
     /// The next region, and whether its entry block has a label.
     Region {
         labelled: bool,
+        /// Whether its arguments go by the names that the region before it took.
+        inherits: bool,
     },
 }
 
@@ -62,7 +64,12 @@ struct Scan {
     pieces: Vec<Piece>,
     /// Names that are not defined yet, which the next region takes as its arguments.
     parameters: Vec<Parameter>,
-    declared: HashMap<u64, usize>,
+    /// The position of each, and whether its text can only be a declaration.
+    declared: HashMap<u64, (usize, bool)>,
+    /// The pieces that name those, but are forward uses unless a region takes them.
+    doubtful: Vec<(usize, ValueName)>,
+    /// Whether the open bracket follows a symbol, as the arguments of a function do.
+    in_signature: bool,
     /// The end of the last piece, and of the last token.
     kept: usize,
     end: usize,
@@ -83,28 +90,61 @@ impl TextParser<'_, '_> {
             pieces: Vec::new(),
             parameters: Vec::new(),
             declared: HashMap::new(),
+            doubtful: Vec::new(),
+            in_signature: false,
             kept: self.cursor.at,
             end: self.cursor.at,
             closers: Vec::new(),
             after: After::Other,
         };
+        let mut taken: Vec<Parameter> = Vec::new();
         while self.scan_to_region(&mut scan, draft)? {
             let start: usize = self.cursor.at;
             let labelled: bool = Cursor::new(&self.cursor.rest()[1..]).peek() == b'^';
-            let region: RegionId = self.parse_region(&std::mem::take(&mut scan.parameters))?;
+            let inherits: bool = !labelled && scan.parameters.is_empty() && !taken.is_empty();
+            if inherits {
+                self.count_unstated(taken.len(), start)?;
+            } else {
+                taken = std::mem::take(&mut scan.parameters);
+            }
+            if labelled {
+                taken.clear();
+                self.use_doubtful(&mut scan, draft)?;
+            }
+            let region: RegionId = self.parse_region(&taken)?;
             scan.declared.clear();
-            scan.add(Piece::Region { labelled }, start..self.cursor.at);
+            scan.doubtful.clear();
+            scan.add(Piece::Region { labelled, inherits }, start..self.cursor.at);
             draft.state.regions.push(region);
         }
+        self.use_doubtful(&mut scan, draft)?;
         scan.pieces.push(Piece::Text(scan.kept..scan.end));
         // Each of these values takes the type that its first use states.
-        self.unstated_results += results;
-        if self.unstated_results > MAX_RESULTS + self.cursor.text.len() {
-            return Err(past_limit(scan.end, "the number of results without a type", MAX_RESULTS));
-        }
+        self.count_unstated(results, scan.end)?;
         draft.state.results.resize(results, self.unstated_type());
         draft.pieces = Some(scan.pieces);
         Ok(())
+    }
+
+    /// Counts values that cost the text almost nothing.
+    pub fn count_unstated(&mut self, values: usize, offset: usize) -> Parsed<()> {
+        self.unstated_results += values;
+        if self.unstated_results > MAX_RESULTS + self.cursor.text.len() {
+            return Err(past_limit(offset, "the number of results without a type", MAX_RESULTS));
+        }
+        Ok(())
+    }
+
+    fn use_doubtful(&mut self, scan: &mut Scan, draft: &mut Draft) -> Parsed<()> {
+        for (piece, name) in scan.doubtful.drain(..) {
+            scan.pieces[piece] = self.add_operand(name, draft)?;
+        }
+        Ok(())
+    }
+
+    fn add_operand(&mut self, name: ValueName, draft: &mut Draft) -> Parsed<Piece> {
+        draft.state.operands.push(self.use_value(name, None)?);
+        Ok(Piece::Operand(draft.state.operands.len() - 1))
     }
 
     /// Takes tokens up to a region, or to the end of the operator; gives `true` for a region.
@@ -135,15 +175,27 @@ impl TextParser<'_, '_> {
     }
 
     fn scan_value(&mut self, scan: &mut Scan, draft: &mut Draft) -> Parsed<Piece> {
+        let follows_equals: bool = self.cursor.text[..scan.end].ends_with(b"=");
         let name: ValueName = self.parse_value_name()?;
-        let is_assigned: bool = { self.cursor }.peek() == b'=';
-        if self.values.find(name.key).is_some() && !is_assigned {
-            draft.state.operands.push(self.use_value(name, None)?);
-            return Ok(Piece::Operand(draft.state.operands.len() - 1));
+        let mut ahead: Cursor<'_> = past_location(self.cursor);
+        let is_assigned: bool = ahead.peek() == b'=';
+        if !is_assigned && self.values.find(name.key).is_some() {
+            return self.add_operand(name, draft);
         }
-        let index: usize = *scan.declared.entry(name.key).or_insert_with(|| {
+        let is_declared: bool = is_assigned
+            || scan.declared.get(&name.key).is_some_and(|declared| declared.1)
+            || scan.in_signature && !scan.closers.is_empty() && ahead.byte() == b':';
+        if !is_declared {
+            // No dialect declares a name after `=`, or bare, other than as `%item in %list`.
+            if follows_equals || scan.closers.is_empty() && !ahead.at_token("in") {
+                return self.add_operand(name, draft);
+            }
+            // `Scan::add` puts the text before it first.
+            scan.doubtful.push((scan.pieces.len() + 1, name));
+        }
+        let (index, _): (usize, bool) = *scan.declared.entry(name.key).or_insert_with(|| {
             scan.parameters.push(Parameter::new(name, self.unstated_type()));
-            scan.parameters.len() - 1
+            (scan.parameters.len() - 1, is_declared)
         });
         Ok(Piece::Parameter(index))
     }
@@ -176,7 +228,17 @@ impl TextParser<'_, '_> {
         }
         let cursor: &mut Cursor<'_> = &mut self.cursor;
         let mut after: After = After::Other;
+        scan.in_signature &= !scan.closers.is_empty() || cursor.byte() == b'(';
         match cursor.byte() {
+            b'@' if scan.closers.is_empty() => {
+                if cursor.prefixed_name().is_empty() && cursor.byte() == b'"' {
+                    cursor.string()?;
+                }
+                if cursor.byte() == b'<' {
+                    cursor.skip_brackets()?;
+                }
+                scan.in_signature = { *cursor }.peek() == b'(';
+            }
             b'"' => drop(cursor.string()?),
             byte if matches!(byte, b'#' | b'!' | b'@') || starts_word(byte) => {
                 if !starts_word(byte) {
@@ -236,7 +298,11 @@ impl TextParser<'_, '_> {
             b'%' => names_results(ahead, starts_line),
             b'"' => at_generic_operator(ahead),
             _ => match ahead.word() {
-                b"loc" => ahead.peek() == b'(',
+                // That of a region's argument stands in the middle: `%i loc("a") = 0 to 4`.
+                b"loc" => {
+                    ahead.peek() == b'('
+                        && !matches!(past_location(self.cursor).peek(), b'=' | b',')
+                }
                 word if word.contains(&b'.') => {
                     starts_line || scan.after == After::Other || self.is_known(word)
                 }
@@ -275,6 +341,14 @@ impl TextParser<'_, '_> {
         }
         ahead.rest().starts_with(b"tosa.") && self.is_known(ahead.word()) && ahead.peek() != b'='
     }
+}
+
+/// `cursor`, past the `loc(…)` that may be next.
+fn past_location(cursor: Cursor<'_>) -> Cursor<'_> {
+    let mut ahead: Cursor<'_> = cursor;
+    let found: bool =
+        ahead.eat_token("loc") && ahead.peek() == b'(' && ahead.skip_brackets().is_ok();
+    if found { ahead } else { cursor }
 }
 
 /// `"dialect.name"(`.

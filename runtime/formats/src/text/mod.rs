@@ -10,6 +10,7 @@ mod foreign;
 mod location;
 mod operation;
 mod parser;
+mod quantized;
 mod resources;
 mod short;
 mod types;
@@ -33,6 +34,7 @@ use parser::TextParser;
 use resources::OtherResource;
 pub(crate) use values::UNSTATED_TYPE;
 
+const DEFINED_TWICE: &str = "is defined twice";
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The parts of a text file that the graph has no place for.
@@ -76,7 +78,7 @@ pub(crate) fn read<'a>(bytes: &'a [u8], reader: &Reader<'_>) -> Result<Model<'a>
         Err(error) if error.offset() == first && !error.is_past_limit() => {
             return Err(not_a_model(first, &error.to_string()));
         }
-        parsed => parsed.map_err(read_error)?,
+        parsed => parsed.map_err(|error| read_error(blame_split(bytes, error)))?,
     }
     let source: Source = parser.source;
     // Almost any line of text can pass for the custom form of an unknown operator.
@@ -126,6 +128,18 @@ impl TextParser<'_, '_> {
         self.check_locations()?;
         self.check_resources()
     }
+}
+
+/// The parts of a test file for `--split-input-file` may each define the same names.
+fn blame_split(text: &[u8], error: ParseError) -> ParseError {
+    let before: &[u8] = text.get(..error.offset()).unwrap_or(text);
+    if !error.to_string().ends_with(DEFINED_TWICE)
+        || memchr::memmem::find(before, b"\n// -----").is_none()
+    {
+        return error;
+    }
+    let cause: &str = "`// -----` splits this file into several models; give each a file";
+    cursor::error_at(error.offset(), format_args!("{error}: {cause}"))
 }
 
 fn read_error(error: ParseError) -> ReadError {

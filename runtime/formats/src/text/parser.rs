@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use opfit::graph::{
-    AttrId, Blob, BlockId, Graph, NameId, NamedAttribute, NewOp, RegionId, Scalar, TypeId, ValueId,
+    AttrId, Blob, BlockId, Graph, NameId, NamedAttribute, NewOp, RegionId, Scalar, Type, TypeId,
+    ValueId,
 };
 use opfit::ops::{
     OperationName, OperationRegistry, OperationState, Parameter, ParseError, Parser, Trait,
@@ -44,6 +45,8 @@ pub(super) struct TextParser<'t, 'a> {
     /// Tensor types by their text: what follows `tensor<` if that is short, and else all of it.
     pub short_types: HashMap<Short, TypeId>,
     pub tensor_types: HashMap<Box<[u8]>, TypeId>,
+    /// The quantized types whose text has been checked.
+    pub quantized: HashSet<TypeId>,
     pub dictionaries: RecentDictionaries,
     /// Where operators and arguments name a location by its alias.
     pub location_uses: Vec<usize>,
@@ -74,6 +77,7 @@ impl<'t, 'a> TextParser<'t, 'a> {
             short_names: HashMap::new(),
             short_types: HashMap::new(),
             tensor_types: HashMap::new(),
+            quantized: HashSet::new(),
             dictionaries: RecentDictionaries::default(),
             location_uses: Vec::new(),
             unstated_results: 0,
@@ -119,11 +123,41 @@ impl<'t, 'a> TextParser<'t, 'a> {
     pub fn number(&mut self, scalar: Scalar) -> Parsed<u64> {
         let start: usize = self.cursor.start();
         let literal: &[u8] = self.cursor.literal();
-        scalar.parse(literal).ok_or_else(|| match literal {
-            [] => self.cursor.expected("a number"),
-            _ => bad_number(start, literal, scalar),
-        })
+        scalar.parse(literal).map_or_else(|| spaced_number(&mut self.cursor, start, scalar), Ok)
     }
+
+    /// An operator's type, given by an alias.
+    #[cold]
+    fn aliased_signature(&mut self, state: &mut OperationState) -> Parsed<()> {
+        let before: Cursor<'_> = self.cursor;
+        if before.byte() != b'!' {
+            return Err(before.expected("`(`"));
+        }
+        let ty: TypeId = self.parse_type()?;
+        let (inputs, results) = match self.graph.ty(ty) {
+            Type::Function(inputs, results) if inputs.len() == state.unresolved.len() => {
+                (inputs.clone(), results.clone())
+            }
+            _ => return Err(before.expected("a function type with one input for each operand")),
+        };
+        self.count_unstated(results.len(), before.at)?;
+        for (name, &ty) in state.unresolved.drain(..).zip(inputs.iter()) {
+            state.operands.push(self.use_value(name, Some(ty))?);
+        }
+        state.results.extend(results.iter());
+        Ok(())
+    }
+}
+
+/// For a literal since `start` that is no number: reads on if it is the sign of `- 1`.
+#[cold]
+pub(super) fn spaced_number(cursor: &mut Cursor<'_>, start: usize, scalar: Scalar) -> Parsed<u64> {
+    let literal: Vec<u8> = match cursor.since(start) {
+        [] => return Err(cursor.expected("a number")),
+        b"-" => [b"-", cursor.literal()].concat(),
+        literal => literal.to_vec(),
+    };
+    scalar.parse(&literal).ok_or_else(|| bad_number(start, &literal, scalar))
 }
 
 #[cold]
@@ -247,7 +281,9 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
     }
 
     fn signature(&mut self, state: &mut OperationState) -> Parsed<()> {
-        self.cursor.expect(b'(')?;
+        if !self.cursor.eat(b'(') {
+            return self.aliased_signature(state);
+        }
         self.operand_types(state)?;
         if !self.cursor.eat(b')') {
             return Err(self.cursor.expected("`)` after one type for each operand"));

@@ -6,6 +6,7 @@ use opfit_tables::TOSA;
 
 use super::cursor::{Cursor, Parsed, error_at, past_limit, starts_word};
 use super::parser::TextParser;
+use super::quantized;
 use super::short::Short;
 
 const TENSOR: &[u8] = b"tensor<";
@@ -128,7 +129,16 @@ impl TextParser<'_, '_> {
                 }
             },
         };
-        Ok(self.graph.intern_type(ty))
+        let id: TypeId = self.graph.intern_type(ty);
+        if let Type::Quantized { text, .. } = self.graph.ty(id)
+            && !self.quantized.contains(&id)
+        {
+            quantized::check(text).map_err(|error| {
+                error_at(start, format_args!("in this quantized type: {error}"))
+            })?;
+            self.quantized.insert(id);
+        }
+        Ok(id)
     }
 
     fn parse_tensor(&mut self) -> Parsed<Type> {
@@ -200,8 +210,9 @@ impl TextParser<'_, '_> {
             self.cursor.skip_brackets()?;
         }
         let text: Box<str> = self.spelling(start)?;
-        let quantized: bool = matches!(name, b"quant.uniform" | b"quant.any");
-        let storage: Option<Type> = match (quantized && parameters.eat(b'<'), parameters.word()) {
+        let is_quantized: bool = matches!(name, b"quant.uniform" | b"quant.any");
+        let storage: Option<Type> = match (is_quantized && parameters.eat(b'<'), parameters.word())
+        {
             (false, _) => None,
             (true, [b'u', b'i', digits @ ..] | [b'u', digits @ ..]) => {
                 word_type(&[b"ui", digits].concat())

@@ -6,6 +6,7 @@ use opfit::graph::{BlockId, Type, TypeId, ValueId};
 use opfit::ops::{OperationName, ParseError, Trait, ValueName};
 use opfit_schema::quote::quote;
 
+use super::DEFINED_TWICE;
 use super::cursor::{Cursor, Parsed, continues_word, error_at};
 use super::parser::TextParser;
 use super::types::same_type;
@@ -139,7 +140,7 @@ impl TextParser<'_, '_> {
     #[inline]
     pub fn define_values(&mut self, name: ValueName, first: ValueId, count: u32) -> Parsed<()> {
         if self.values.scope.values.insert(name.key, (first, count)).is_some() {
-            return Err(self.name_error(name.position, "is defined twice"));
+            return Err(self.name_error(name.position, DEFINED_TWICE));
         }
         if self.values.awaited.is_empty() { Ok(()) } else { self.resolve_awaited(name.key) }
     }
@@ -224,7 +225,7 @@ impl TextParser<'_, '_> {
                 if !defines || awaited.take().is_some() {
                     return Ok(*block);
                 }
-                Err(self.name_error(position, "is defined twice"))
+                Err(self.name_error(position, DEFINED_TWICE))
             }
         }
     }

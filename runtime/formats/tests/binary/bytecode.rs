@@ -238,3 +238,15 @@ fn regions_nest_up_to_the_limit() {
     assert_eq!(nest(300), Ok(()));
     assert_eq!(nest(5000).unwrap_err().kind(), ReadErrorKind::TooLarge);
 }
+
+#[test]
+fn a_location_must_be_one() {
+    let located = |location: usize| {
+        let ir = [numbers([1 << 1, 0]), vec![0], number(location)].concat();
+        Handmade { name: "x.y", ir, ..Handmade::default() }.bytes()
+    };
+    assert!(read(&located(0)).is_ok());
+    let error = read(&located(1)).unwrap_err();
+    assert_eq!(error.kind(), ReadErrorKind::Malformed);
+    assert!(error.message().contains("a location is another kind"), "{error}");
+}

@@ -1,6 +1,6 @@
 //! What the driver drops, keeps and reaches.
 
-use crate::{assert_kept, constant, rewritten};
+use crate::{assert_kept, constant, rewritten, shape};
 
 const X: &str = "%x: tensor<2xi8>";
 
@@ -63,4 +63,19 @@ fn a_constant_that_would_break_a_rule_stays_hidden() {
     let x = "%x: tensor<1x4x1xi8>";
     assert_eq!(rewritten(x, &gather("3")), "const(){3} gather(arg,0) return(1)");
     assert_kept(x, &gather("4"));
+}
+
+#[test]
+fn a_pattern_that_would_break_a_rule_is_undone() {
+    let body = |size: i64| {
+        shape("s", &[2])
+            + &shape("t", &[1, size])
+            + &format!(
+                "%a = tosa.reshape %x, %s : (tensor<2xi8>, !tosa.shape<1>) -> tensor<?xi8>
+                 %b = tosa.reshape %a, %t : (tensor<?xi8>, !tosa.shape<2>) -> tensor<1x{size}xi8>
+                 return %b : tensor<1x{size}xi8>"
+            )
+    };
+    assert_eq!(rewritten(X, &body(2)), "const_shape(){1,2} reshape(arg,0) return(1)");
+    assert_kept(X, &body(5));
 }

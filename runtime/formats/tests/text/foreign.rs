@@ -75,3 +75,45 @@ fn an_operator_that_cannot_be_placed_is_refused_rather_than_hidden() {
     let error = refusal("module { x.y [ %0 = tosa.const_shape : () -> !tosa.shape<0> ] }");
     assert!(error.message().contains("inside syntax"), "{error}");
 }
+
+#[test]
+fn a_value_of_a_later_block_is_an_operand() {
+    for (used, printed) in [
+        ("x.add %v, %v : i8", "x.add %0, %0 : i8"),
+        ("x.jump ^last(%v : i8)", "x.jump ^bb2(%0 : i8)"),
+        ("func.call @g(%v) : (i8) -> ()", "@g(%0)"),
+        ("x.if %v { x.end \n x.end }", "x.if %0 {"),
+        ("x.for %i = %v with(%s = %v) { x.end %s }", "%arg0 = %0 with(%arg1 = %0)"),
+        ("x.map ins(%v : i8) {\n^bb0(%e: i8):\n x.end }", "ins(%0 : i8)"),
+    ] {
+        let text = format!(
+            "func.func @f() {{\n cf.br ^last\n^use:\n {used}\n return\n\
+             ^last:\n %v = \"x.y\"() : () -> i8\n cf.br ^use\n}}"
+        );
+        let out = convert(&text, Syntax::Llvm22);
+        assert!(out.contains(printed) && out.contains("%0 = \"x.y\""), "{out}");
+        assert_eq!(refusal(&text.replace("%v = \"", "%w = \"")).message(), "`%v` is not defined");
+    }
+}
+
+#[test]
+fn a_declaration_names_arguments_without_a_region() {
+    for symbol in ["@f", "@\"f g\""] {
+        let text = format!("module {{ x.func private {symbol}(%a: i8, %b: i8) }}");
+        assert_eq!(names(&text), "builtin.module x.func");
+    }
+}
+
+#[test]
+fn parameters_reach_every_region_and_may_have_locations() {
+    let text = "func.func @f(%a: tensor<i8>) {
+      x.while(%it = %a) cond { x.test %it } do { %0 = tosa.abs %it : (tensor<i8>) -> tensor<i8> }
+      x.for %i loc(\"i\") = 0 to 4 { x.use %i } loc(\"loop\")
+      return
+    }";
+    let printed = convert(text, Syntax::Llvm22);
+    for part in ["(%arg1 = %arg0)", "x.test %arg1", "tosa.abs %arg1", "%arg2 loc(\"i\") = 0 to 4"] {
+        assert!(printed.contains(part), "{part}\n{printed}");
+    }
+    assert_eq!(convert(&printed, Syntax::Llvm22), printed);
+}

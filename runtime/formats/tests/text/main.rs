@@ -8,6 +8,7 @@ mod hooks;
 mod printing;
 mod reading;
 mod round_trip;
+mod spellings;
 
 use opfit::graph::{Graph, Number, OpId};
 use opfit_formats::{ReadError, Syntax, read};

@@ -12,7 +12,7 @@ impl<'a> Speller<'_, 'a> {
         self.enter(self.file.attribute_index(data)?, |this, entry| match entry {
             Entry::Text(text) => {
                 let inner = text.strip_prefix(b"loc(").and_then(|text| text.strip_suffix(b")"));
-                Some(this.verbatim(inner.unwrap_or(text)))
+                inner.map(|inner| this.verbatim(inner))
             }
             Entry::Builtin(code, mut data) => this.location(code, &mut data).transpose(),
             Entry::Quant(..) | Entry::Foreign(_) => None,
