@@ -156,6 +156,10 @@ impl TextParser<'_, '_> {
             }
             match self.cursor.byte() {
                 b'{' if self.opens_region() => return Ok(true),
+                b'{' if scan.closers.is_empty() && may_be_bare_region(self.cursor) => {
+                    scan.doubtful.clear();
+                    self.scan_token(scan)?;
+                }
                 b'%' => {
                     let piece: Piece = self.scan_value(scan, draft)?;
                     scan.add(piece, start..self.cursor.at);
@@ -341,6 +345,13 @@ impl TextParser<'_, '_> {
         }
         ahead.rest().starts_with(b"tosa.") && self.is_known(ahead.word()) && ahead.peek() != b'='
     }
+}
+
+/// `{}` or `{ dialect.end }`, which is kept as text since it could also be a dictionary.
+fn may_be_bare_region(mut ahead: Cursor<'_>) -> bool {
+    ahead.at += 1;
+    let word: &[u8] = ahead.word();
+    (word.is_empty() || word.contains(&b'.')) && ahead.eat(b'}') && ahead.peek() != b':'
 }
 
 /// `cursor`, past the `loc(…)` that may be next.

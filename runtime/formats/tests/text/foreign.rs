@@ -117,3 +117,11 @@ fn parameters_reach_every_region_and_may_have_locations() {
     }
     assert_eq!(convert(&printed, Syntax::Llvm22), printed);
 }
+
+#[test]
+fn a_region_that_looks_like_a_dictionary_may_have_parameters() {
+    for region in ["{}", "{ x.end }"] {
+        let text = format!("module {{ x.each (%i) in (4) {region} }}");
+        assert_eq!(names(&text), "builtin.module x.each");
+    }
+}
