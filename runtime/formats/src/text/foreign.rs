@@ -111,9 +111,9 @@ impl TextParser<'_, '_> {
                 taken.clear();
                 self.use_doubtful(&mut scan, draft)?;
             }
+            self.values.guessed.extend(scan.doubtful.drain(..).map(|(_, name)| name));
             let region: RegionId = self.parse_region(&taken)?;
             scan.declared.clear();
-            scan.doubtful.clear();
             scan.add(Piece::Region { labelled, inherits }, start..self.cursor.at);
             draft.state.regions.push(region);
         }

@@ -231,6 +231,9 @@ impl TextParser<'_, '_> {
             }
         }
         self.check_labels()?;
+        if blocks.len() > 1 {
+            self.check_guesses()?;
+        }
         self.values.scope = self.values.outer.pop().unwrap_or_default();
         self.current = owner;
         Ok(self.graph.add_region(blocks))

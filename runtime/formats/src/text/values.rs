@@ -54,6 +54,8 @@ pub(super) struct Values {
     /// Uses that wait for a definition, each with its stand-in.
     awaited: HashMap<u64, Vec<(ValueName, ValueId)>>,
     stand_ins: HashMap<ValueId, ValueId>,
+    /// Names that an unknown custom form was taken to declare, in the file's order.
+    pub guessed: Vec<ValueName>,
     /// Pairs of types that have been compared already. An alias makes a long type cheap to repeat.
     compared: HashSet<(TypeId, TypeId)>,
 }
@@ -228,6 +230,17 @@ impl TextParser<'_, '_> {
                 Err(self.name_error(position, DEFINED_TWICE))
             }
         }
+    }
+
+    /// At the end of a region of several blocks: a guess must not have hidden a forward use.
+    pub fn check_guesses(&self) -> Parsed<()> {
+        let Values { scope, guessed, .. } = &self.values;
+        let inside: &[ValueName] =
+            &guessed[guessed.partition_point(|name| name.position < scope.start)..];
+        let problem: &str =
+            "may be a new name or the value defined below; use the generic form here";
+        let hidden = inside.iter().find(|name| scope.values.contains_key(&name.key));
+        hidden.map_or(Ok(()), |name| Err(self.name_error(name.position, problem)))
     }
 
     /// At the end of a region: every block that it names must be in it.

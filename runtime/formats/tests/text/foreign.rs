@@ -125,3 +125,11 @@ fn a_region_that_looks_like_a_dictionary_may_have_parameters() {
         assert_eq!(names(&text), "builtin.module x.each");
     }
 }
+
+#[test]
+fn a_name_that_may_be_a_parameter_or_a_forward_use_is_refused() {
+    let text = "func.func @f() {\n cf.br ^last\n^use:\n x.each (%i) in (%n) { x.use %i }\n return
+        ^last:\n %n = x.size\n cf.br ^use\n}";
+    assert!(refusal(text).message().starts_with("`%n` may be a new name"));
+    assert!(names(&text.replace("(%n)", "(4)")).contains("x.each x.use"));
+}
