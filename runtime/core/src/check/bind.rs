@@ -43,13 +43,7 @@ impl<'a> Inspection<'a> {
                     self.evaluator.scratch.symbols[usize::from(index)] = Value::Int(value)
                 }
                 (None, Presence::Optional) => {}
-                (None, Presence::Required) => {
-                    self.fault(
-                        "invalid-attribute",
-                        Rule::symbol_bit(index),
-                        format!("the attribute `{}` is missing", attribute.name),
-                    );
-                }
+                (None, Presence::Required) => self.missing_attribute(attribute.name, index),
             }
         }
     }

@@ -164,10 +164,14 @@ impl Operator for GraphOp<'_, '_> {
             self.graph.producer(value).and_then(|op| Some((op, self.graph.name(op).row()?)));
         match producer {
             Some((op, row)) if row.traits.has(Trait::Constant) => {
-                let data: Option<Attribute> = row
-                    .attributes
-                    .first()
-                    .and_then(|first| self.graph.find_attribute(op, first.name));
+                let data: Option<Attribute> = match self.graph.attributes(op) {
+                    // If its only attribute has another name, that is faulted there.
+                    [only] => Some(self.graph.attribute(only.value)),
+                    _ => row
+                        .attributes
+                        .first()
+                        .and_then(|first| self.graph.find_attribute(op, first.name)),
+                };
                 let own: TypeId = self.graph.type_of(value);
                 match data {
                     // Data that contradicts its own result is faulted there, and says nothing here.

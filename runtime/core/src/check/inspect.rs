@@ -7,7 +7,7 @@ use opfit_schema::eval::{Evaluator, Scratch, Value};
 use opfit_schema::quote::Short;
 
 use opfit_schema::suggest::did_you_mean;
-use opfit_schema::tosa::{AttributeKind, Capabilities, Op, Operand, Presence, Trait, Vendor};
+use opfit_schema::tosa::{AttributeKind, Capabilities, Op, Operand, Rule, Trait, Vendor};
 use opfit_tables::TOSA;
 
 use super::ledger::{Asker, Ledger, Site, Verdict, Words};
@@ -71,16 +71,22 @@ impl<'a> Bench<'a> {
         id: Option<OpId>,
     ) -> Option<Inspection<'a>> {
         let site = Site { op: id, name: Some(row.name), row: Some(row.name) };
-        let bound: Result<Bound<'a>, Port> = Bound::new(op, row, self.target);
-        if self.may_be_legacy && is_legacy(op, row, bound.is_ok()) {
-            let message: String =
-                format!("{} is in its TOSA 0.x form, which 1.0 replaced", row.name);
-            self.ledger.fault(site, "legacy-tosa", message);
-            return None;
-        }
-        let bound: Bound<'a> = bound
-            .map_err(|port| self.ledger.fault(site, "malformed-operator", miscount(op, row, port)))
-            .ok()?;
+        let bound: Bound<'a> = match Bound::new(op, row, self.target) {
+            Ok(bound) => bound,
+            Err(port) => {
+                let old_count: bool = row
+                    .legacy
+                    .operands
+                    .iter()
+                    .any(|&count| usize::from(count) == op.count(Port::Operands));
+                if self.may_be_legacy && (old_count || has_old_attribute(op, row)) {
+                    self.ledger.fault(site, "legacy-tosa", old_form(row));
+                } else {
+                    self.ledger.fault(site, "malformed-operator", miscount(op, row, port));
+                }
+                return None;
+            }
+        };
         self.scratch.fuel += 4096 + 128 * op.count(Port::Operands) as u64;
         let evaluator = Evaluator {
             tables: &TOSA,
@@ -102,24 +108,12 @@ impl<'a> Bench<'a> {
     }
 }
 
-fn is_legacy(op: &dyn Operator, row: &Op, counts_fit: bool) -> bool {
-    let has_old_attribute =
-        || row.legacy.attributes.iter().any(|name| op.attribute(name).is_some());
-    if !counts_fit {
-        return row
-            .legacy
-            .operands
-            .iter()
-            .any(|&count| usize::from(count) == op.count(Port::Operands))
-            || has_old_attribute();
-    }
-    // Beside a whole 1.0 form, an old attribute is just a discardable one.
-    let lacks_new = || {
-        row.attributes
-            .iter()
-            .any(|new| new.presence == Presence::Required && op.attribute(new.name).is_none())
-    };
-    has_old_attribute() && lacks_new()
+fn has_old_attribute(op: &dyn Operator, row: &Op) -> bool {
+    row.legacy.attributes.iter().any(|name| op.attribute(name).is_some())
+}
+
+fn old_form(row: &Op) -> String {
+    format!("{} is in its TOSA 0.x form, which 1.0 replaced", row.name)
 }
 
 fn miscount(op: &dyn Operator, row: &Op, port: Port) -> String {
@@ -212,6 +206,22 @@ impl<'a> Inspection<'a> {
     pub(super) fn fault(&mut self, code: &'static str, reads: u128, message: String) {
         if self.faulted & reads == 0 && self.require(code, &[], |_| message.into()) {
             self.faulted |= reads;
+        }
+    }
+
+    /// Beside a whole 1.0 form an old attribute is just a discardable one, but in place of a new one
+    /// it is the cause.
+    #[cold]
+    pub(super) fn missing_attribute(&mut self, name: &str, index: u8) {
+        let Bound { op, row, .. } = self.bound();
+        if has_old_attribute(op, row) {
+            self.fault("legacy-tosa", u128::MAX, old_form(row));
+        } else {
+            self.fault(
+                "invalid-attribute",
+                Rule::symbol_bit(index),
+                format!("the attribute `{name}` is missing"),
+            );
         }
     }
 

@@ -318,7 +318,7 @@ impl<'b> Builder<'b, '_, '_> {
     fn finish(&mut self, block: BlockId, new: NewOp<'_>, parts: &mut Parts) -> OpId {
         let mut new: NewOp<'_> = new;
         (new.operands, new.regions) = (&parts.operands, &parts.regions);
-        new.attributes = self.graph.add_dictionary(&parts.attributes);
+        new.attributes = self.share(new.name, &parts.attributes);
         let op: OpId = self.graph.add_op(Some(block), new);
         if let Some((code, message)) = parts.fault.take() {
             self.graph.add_defect(Some(op), code, message);
