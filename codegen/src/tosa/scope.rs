@@ -123,7 +123,12 @@ impl<'w> Scope<'w> {
     fn symbol(&self, index: u8) -> Meaning {
         let value = |ty: Ty| Meaning::Value(Expr::Symbol(index), ty);
         match self.op.attributes.get(usize::from(index)).map(|attribute| attribute.kind) {
-            None | Some(AttributeKind::Int | AttributeKind::Scalar(_)) => value(Ty::Number),
+            None | Some(AttributeKind::Int) => value(Ty::Number),
+            // One element is data like any other.
+            Some(AttributeKind::Scalar(_)) => Meaning::Value(
+                Expr::Entry(Tensor::Attribute(index), self.add(Expr::Int(0))),
+                Ty::Number,
+            ),
             Some(AttributeKind::Bool) => value(Ty::Bool),
             Some(AttributeKind::Type(_)) => value(Ty::Element),
             Some(AttributeKind::Enum(row)) => value(Ty::Enum(

@@ -294,14 +294,11 @@ impl<'a> Inspection<'a> {
                 self.bind_element(row.name, slot, 0, element);
                 Ok(element.tosa().map_or(Value::Unknown, |ty| Value::Int(ty.0.0.into())))
             }
-            (AttributeKind::Scalar(slot), AttributeValue::Number(number, element)) => {
+            (AttributeKind::Scalar(slot), AttributeValue::Number(_, element)) => {
                 element
                     .into_iter()
                     .for_each(|element| self.bind_element(row.name, slot, 0, element));
-                Ok(match number {
-                    Number::Int(number) => Value::Int(number),
-                    Number::Float(number) => number.into(),
-                })
+                Ok(Value::Unknown)
             }
             (
                 AttributeKind::Elements | AttributeKind::Indices,

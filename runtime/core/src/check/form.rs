@@ -1,8 +1,11 @@
-//! An operator's form: all that the checker can see of it, except the data of its tensors.
+//! An operator's form: all that the checker can see of it, except the data in its tensors and
+//! in attributes such as the bounds of a clamp.
 
-use opfit_schema::tosa::{Op, Trait};
+use opfit_schema::tosa::{self, AttributeKind, Op, Trait};
 
-use crate::graph::{Attribute, Blob, Encoding, Graph, OpData, OpId, Type, TypeId, ValueId};
+use crate::graph::{
+    Attribute, Blob, Encoding, Graph, NamedAttribute, OpData, OpId, Type, TypeId, ValueId,
+};
 
 /// A form, as words. Each part says how long it is, so different forms have different words.
 #[derive(Default)]
@@ -51,6 +54,12 @@ impl Form {
         if is_constant {
             return self.constant(graph, op, row.computes.is_some());
         }
+        if row.attributes.iter().any(|own| matches!(own.kind, AttributeKind::Scalar(_))) {
+            return graph
+                .attributes(op)
+                .iter()
+                .try_for_each(|entry| self.beside_scalars(graph, row, entry));
+        }
         // Readers share equal lists of attributes.
         self.push(data.attributes.range().start, data.attributes.range().len())
     }
@@ -81,6 +90,31 @@ impl Form {
             }
             Some((_, row)) if row.computes.is_some() => None,
             _ => self.push(Source::Runtime as usize, ty.index()),
+        }
+    }
+
+    /// An attribute that holds one element is data, so only its type is part of the form.
+    fn beside_scalars(
+        &mut self,
+        graph: &Graph<'_>,
+        row: &Op,
+        entry: &NamedAttribute,
+    ) -> Option<()> {
+        let is_scalar = |own: &tosa::Attribute| {
+            matches!(own.kind, AttributeKind::Scalar(_)) && own.name == graph.key(entry.key)
+        };
+        let key: usize = 4 * entry.key.index();
+        match graph.attribute(entry.value) {
+            Attribute::Integer(_, ty) | Attribute::Float(_, ty)
+                if row.attributes.iter().any(is_scalar) =>
+            {
+                self.push(key + 1, ty.index())
+            }
+            Attribute::Enum(table, case) => {
+                self.push(key + 2, table.into())?;
+                self.push_word(case.value.into())
+            }
+            _ => self.push(key, entry.value.index()),
         }
     }
 

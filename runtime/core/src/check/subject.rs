@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use opfit_schema::eval::{Place, Stored, Subject, View};
-use opfit_schema::tosa::{Op, Operand, OperandKind, Tensor};
+use opfit_schema::tosa::{AttributeKind, Op, Operand, OperandKind, Tensor};
 
 use super::{AttributeValue, Constant, Operator, Port, ValueType};
 use crate::graph::{Number, Scalar};
@@ -161,6 +161,13 @@ impl<'a> Bound<'a> {
     }
 }
 
+fn pooled(number: Number) -> i64 {
+    match number {
+        Number::Int(value) => value,
+        Number::Float(value) => value.to_bits() as i64,
+    }
+}
+
 impl Subject for Bound<'_> {
     #[inline]
     fn members(&self, tensor: Tensor) -> Option<usize> {
@@ -182,6 +189,19 @@ impl Subject for Bound<'_> {
     }
 
     fn values(&self, place: Place, most: u64, pool: &mut Vec<i64>) -> Stored {
+        if let Place::Attribute(index) = place
+            && matches!(self.row.attributes[usize::from(index)].kind, AttributeKind::Scalar(_))
+        {
+            let Some(AttributeValue::Number(number, _)) = self.attribute(index) else {
+                return Stored::Unavailable;
+            };
+            pool.push(pooled(number));
+            return if matches!(number, Number::Int(_)) {
+                Stored::Integers
+            } else {
+                Stored::Floats
+            };
+        }
         match self.constant(place) {
             (Constant::Runtime, _) => Stored::Runtime,
             (Constant::Integers(values), is_shape) if values.len() as u64 <= most => {
@@ -194,12 +214,8 @@ impl Subject for Bound<'_> {
             }
             (Constant::Stored(elements), _) if elements.stored_at_most() <= most => {
                 let scalar: Scalar = elements.scalar();
-                let decoded: Option<()> = elements.for_each(|raw| {
-                    pool.push(match scalar.number(raw) {
-                        Number::Int(value) => value,
-                        Number::Float(value) => value.to_bits() as i64,
-                    });
-                });
+                let decoded: Option<()> =
+                    elements.for_each(|raw| pool.push(pooled(scalar.number(raw))));
                 match (decoded, scalar) {
                     (None, _) => Stored::Damaged,
                     (_, Scalar::Float(_)) => Stored::Floats,

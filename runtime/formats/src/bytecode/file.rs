@@ -1,5 +1,7 @@
 //! A bytecode file's sections, and the tables that say where each entry of them stands.
 
+use std::ops::Range;
+
 use std::borrow::Cow;
 
 use super::codes::{attribute, section, since};
@@ -54,6 +56,8 @@ pub(super) struct File<'a> {
     entries: Vec<u64>,
     /// The first entry of each run that belongs to one dialect, and that dialect.
     runs: Vec<(usize, usize)>,
+    /// The longest run of builtin entries, which holds nearly all of them.
+    builtin_run: Range<usize>,
 }
 
 impl<'a> File<'a> {
@@ -101,6 +105,7 @@ impl<'a> File<'a> {
             strings: list_strings(need(section::STRINGS)?)?,
             entries: Vec::new(),
             runs: Vec::new(),
+            builtin_run: 0..0,
         };
         file.list_dialects(need(section::DIALECTS)?)?;
         file.list_entries(need(section::ENTRY_SIZES)?, need(section::ENTRIES)?)?;
@@ -172,6 +177,11 @@ impl<'a> File<'a> {
         if self.entries.len() != total + 1 {
             return Err(sizes.malformed("the count of attributes and types is wrong"));
         }
+        let ends = self.runs.iter().skip(1).map(|run| run.0).chain([total]);
+        let builtin =
+            self.runs.iter().zip(ends).filter(|(run, _)| self.dialects[run.1].name == b"builtin");
+        self.builtin_run =
+            builtin.map(|(run, end)| run.0..end).max_by_key(Range::len).unwrap_or_default();
         Ok(())
     }
 
@@ -220,11 +230,14 @@ impl<'a> File<'a> {
         Cursor::new(self.bytes, bound(index)..bound(index + 1))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn entry(&self, index: usize) -> Result<Entry<'a>, ReadError> {
         let mut data: Cursor<'a> = self.stored(index);
         if self.entries[index + 1] & 1 == 0 {
             return data.until_zero().map(Entry::Text);
+        }
+        if self.builtin_run.contains(&index) {
+            return Ok(Entry::Builtin(data.number()?, data));
         }
         let run: usize = self.runs.partition_point(|run| run.0 <= index) - 1;
         Ok(match self.dialects[self.runs[run].1].name {

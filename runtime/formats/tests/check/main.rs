@@ -116,6 +116,20 @@ fn a_repeated_form_is_still_checked_for_its_data() {
     );
 }
 
+#[test]
+fn a_repeated_clamp_is_still_checked_for_its_bounds() {
+    let clamp = |(n, low): (usize, i32)| {
+        format!(
+            "%{n} = tosa.clamp %x {{min_val = {low} : i8, max_val = 5 : i8}} : (tensor<2xi8>) -> tensor<2xi8>\n"
+        )
+    };
+    let body: String = [0, 5, 6, 1].into_iter().enumerate().map(clamp).collect();
+    assert_eq!(
+        codes(&format!("func.func @f(%x: tensor<2xi8>) {{ {body} return }}")),
+        ["clamp-bounds"]
+    );
+}
+
 fn codes(text: &str) -> Vec<&'static str> {
     let report = check(Checker::for_inference(), text);
     let errors = report.diagnostics().iter().filter(|fault| fault.severity() == Severity::Error);

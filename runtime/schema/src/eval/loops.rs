@@ -29,19 +29,17 @@ impl From<Value> for Outcome {
 
 impl<S: Subject> Evaluator<'_, S> {
     /// Judges a rule. If it is broken, the loop variables keep the values that broke it.
-    #[inline]
+    #[inline(always)]
     pub fn judge(&mut self, rule: &Rule) -> Outcome {
-        let applies: Value = rule.when.map_or(Value::TRUE, |when| self.value(when));
-        match applies {
-            Value::FALSE => Outcome::Holds,
-            Value::Unknown => {
-                self.run(self.pool.loops(rule.loops), rule.require, 0).min(Outcome::Undecided)
-            }
-            _ => self.run(self.pool.loops(rule.loops), rule.require, 0),
-        }
+        let worst: Outcome = match rule.when.map(|when| self.value(when)) {
+            Some(Value::FALSE) => return Outcome::Holds,
+            Some(Value::Unknown) => Outcome::Undecided,
+            _ => Outcome::Fault,
+        };
+        self.run(self.pool.loops(rule.loops), rule.require, 0).min(worst)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, loops: &[Loop], require: ExprId, local: usize) -> Outcome {
         match loops.split_first() {
             None => self.value(require).into(),
@@ -51,6 +49,7 @@ impl<S: Subject> Evaluator<'_, S> {
         }
     }
 
+    #[inline(never)]
     fn turns(
         &mut self,
         outer: Loop,
@@ -63,7 +62,7 @@ impl<S: Subject> Evaluator<'_, S> {
                 let (from, to): (i64, i64) = (self.int(from)?, self.int(to)?);
                 self.repeat(to.saturating_sub(from).max(0) as usize, |this, turn| {
                     this.scratch.locals[local] = Value::Int(from + turn as i64);
-                    this.run(inner, require, local + 1)
+                    this.turn(inner, require, local + 1)
                 })
             }
             Loop::Values(tensor) => {
@@ -72,7 +71,7 @@ impl<S: Subject> Evaluator<'_, S> {
                 };
                 self.repeat(data.len, |this, turn| {
                     this.scratch.locals[local] = this.value_at(data, turn);
-                    this.run(inner, require, local + 1)
+                    this.turn(inner, require, local + 1)
                 })
             }
             Loop::Pairs(first, second) => {
@@ -88,10 +87,15 @@ impl<S: Subject> Evaluator<'_, S> {
                     };
                     this.scratch.locals[local] = this.value_at(a, i);
                     this.scratch.locals[local + 1] = this.value_at(b, j);
-                    this.run(inner, require, local + 2)
+                    this.turn(inner, require, local + 2)
                 })
             }
         }
+    }
+
+    #[inline(never)]
+    fn turn(&mut self, loops: &[Loop], require: ExprId, local: usize) -> Outcome {
+        self.run(loops, require, local)
     }
 
     /// The values of all of `places`; `None`, with nothing decoded, if one arrives at run time.
