@@ -45,8 +45,10 @@ fn checker() -> Checker {
 
 fn check_operator(criterion: &mut Criterion) {
     let zero: ValueType<'_> = ValueType::tensor("i8", &[1]);
-    let (input, weight) = (ValueType::tensor("i8", &[1, 24, 40, 8]), ValueType::tensor("i8", &[16, 3, 3, 8]));
-    let (bias, output) = (ValueType::tensor("i32", &[16]), ValueType::tensor("i32", &[1, 24, 40, 16]));
+    let (input, weight) =
+        (ValueType::tensor("i8", &[1, 24, 40, 8]), ValueType::tensor("i8", &[16, 3, 3, 8]));
+    let (bias, output) =
+        (ValueType::tensor("i32", &[16]), ValueType::tensor("i32", &[1, 24, 40, 16]));
     let conv2d = Conv2d([input, weight, bias, zero, zero, output], ElementType::named("i32"));
     let mut checker: Checker = checker();
     criterion.bench_function("check conv2d", |bencher| {
@@ -56,21 +58,29 @@ fn check_operator(criterion: &mut Criterion) {
 
 fn look_up(criterion: &mut Criterion) {
     let operators = OperationRegistry::new();
-    criterion.bench_function("look up an operator", |bencher| bencher.iter(|| operators.intern(black_box("tosa.conv2d"))));
+    criterion.bench_function("look up an operator", |bencher| {
+        bencher.iter(|| operators.intern(black_box("tosa.conv2d")))
+    });
     let kinds: &TargetKindRegistry = TargetKindRegistry::global();
-    criterion.bench_function("look up a target kind", |bencher| bencher.iter(|| kinds.get(black_box("rocm"))));
+    criterion.bench_function("look up a target kind", |bencher| {
+        bencher.iter(|| kinds.get(black_box("rocm")))
+    });
 }
 
 fn whole_model(criterion: &mut Criterion) {
     let text: &[u8] = include_bytes!("../../../samples/kws.mlir");
     let mut checker: Checker = checker();
     let mut group = criterion.benchmark_group("kws.mlir");
-    group.throughput(Throughput::Bytes(text.len() as u64)).bench_function("read and check", |bencher| {
-        bencher.iter(|| {
-            let model: Model<'_> = opfit_formats::read(black_box(text)).expect("the sample is sound");
-            checker.check(model.graph())
-        });
-    });
+    group.throughput(Throughput::Bytes(text.len() as u64)).bench_function(
+        "read and check",
+        |bencher| {
+            bencher.iter(|| {
+                let model: Model<'_> =
+                    opfit_formats::read(black_box(text)).expect("the sample is sound");
+                checker.check(model.graph())
+            });
+        },
+    );
 }
 
 criterion_group!(benches, check_operator, look_up, whole_model);

@@ -1,4 +1,7 @@
 //! Fuzzes the bytecode reader, and all that follows it.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| opfit_fuzz::exercise(bytes, opfit_formats::Format::Bytecode));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| opfit_fuzz::exercise(
+    bytes,
+    opfit_formats::Format::Bytecode
+));

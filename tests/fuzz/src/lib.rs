@@ -31,7 +31,8 @@ pub fn exercise(bytes: &[u8], format: Format) {
         let location = group.diagnostics[0].op().and_then(|op| model.graph().location(op));
         std::hint::black_box(location.and_then(|location| model.layer(location)));
     }
-    let syntax: Syntax = [Syntax::Llvm21, Syntax::Llvm22, Syntax::Llvm24, Syntax::Generic][bytes.len() % 4];
+    let syntax: Syntax =
+        [Syntax::Llvm21, Syntax::Llvm22, Syntax::Llvm24, Syntax::Generic][bytes.len() % 4];
     std::hint::black_box(model.print(syntax, &mut Budget(1 << 20)).is_ok());
     opfit::rewrite::canonicalize(model.graph_mut());
     assert!(!report.fits() || Checker::for_inference().check(model.graph()).fits());
