@@ -22,7 +22,8 @@ def ask_c(answer: str, *words: str) -> list[str]:
 
 
 def ask_cli(cli: str, *words: str) -> dict[str, Any]:
-    return json.loads(subprocess.run([cli, *words, "--format=json"], capture_output=True).stdout)
+    done = subprocess.run([cli, *words, "--format=json"], capture_output=True, check=False)
+    return json.loads(done.stdout)
 
 
 def types(cases: Path, answer: str) -> Iterator[Comparison]:
