@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use opfit_schema::eval::Scratch;
 use opfit_schema::limits::MAX_RULE_STEPS;
-use opfit_schema::tosa::{Op, Trait};
+use opfit_schema::tosa::Op;
 use opfit_tables::TOSA;
 
 use super::graph_op::{GraphOp, Known, Variable};
@@ -57,8 +57,7 @@ fn inspect_alone(graph: &Graph<'_>, op: OpId) -> Result<Option<Vec<i64>>, Box<Di
     let Some(row) = graph.name(op).row().filter(|row| is_of_tosa(row)) else { return Ok(None) };
     let known = Known::default();
     let mut view: GraphOp<'_, '_> = GraphOp::new(graph, &known, op);
-    let declared: Option<Variable<'_>> =
-        row.traits.has(Trait::DeclaresVariable).then(|| view.declared_type(row)).flatten();
+    let declared: Option<Variable<'_>> = view.declared_type(row);
     view.variable = declared.as_ref();
     // Declarations are in the module, which is not looked at.
     on_bench(&["undeclared-variable"], |bench| {

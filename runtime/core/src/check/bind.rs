@@ -7,8 +7,8 @@ use alloc::string::{String, ToString};
 use opfit_schema::eval::{Data, Place, Value};
 use opfit_schema::quote::Short;
 use opfit_schema::tosa::{
-    Attribute, AttributeKind, Dim, Dims, ElementClass, ElementId, OperandKind, Presence, Rule,
-    Tensor, TypeSlot,
+    Attribute, AttributeKind, Dim, Dims, ElementClass, OperandKind, Presence, Rule, Tensor,
+    TypeSlot,
 };
 use opfit_tables::TOSA;
 
@@ -85,10 +85,10 @@ impl<'a> Inspection<'a> {
         let variables = &mut self.evaluator.scratch.variables;
         let wanted: Value = match declared {
             TypeSlot::Any => return,
-            TypeSlot::Fixed(wanted) => Value::Int(wanted.0.into()),
-            TypeSlot::ScalarOf(variable) => match variables[usize::from(variable)] {
-                Value::Int(of) => Value::Int(TOSA.element(ElementId(of as u8)).scalar.0.into()),
-                _ => return,
+            TypeSlot::Fixed(wanted) => wanted.into(),
+            TypeSlot::ScalarOf(variable) => match variables[usize::from(variable)].element() {
+                Some(of) => TOSA.element(of).scalar.into(),
+                None => return,
             },
             TypeSlot::FirstThen(_, variable) if member > 0 => {
                 unify(&mut variables[usize::from(variable)], id.0.into())
@@ -97,10 +97,10 @@ impl<'a> Inspection<'a> {
                 unify(&mut variables[usize::from(variable)], id.0.into())
             }
         };
-        if let Value::Int(wanted) = wanted
-            && wanted != i64::from(id.0)
+        if let Some(wanted) = wanted.element()
+            && wanted != id
         {
-            self.type_mismatch(name, declared, TypeInfo(id), TypeInfo(ElementId(wanted as u8)));
+            self.type_mismatch(name, declared, TypeInfo(id), TypeInfo(wanted));
         }
     }
 
@@ -292,7 +292,7 @@ impl<'a> Inspection<'a> {
             }
             (AttributeKind::Type(slot), AttributeValue::Type(element)) => {
                 self.bind_element(row.name, slot, 0, element);
-                Ok(element.tosa().map_or(Value::Unknown, |ty| Value::Int(ty.0.0.into())))
+                Ok(element.tosa().map_or(Value::Unknown, |ty| ty.0.into()))
             }
             (AttributeKind::Scalar(slot), AttributeValue::Number(_, element)) => {
                 element

@@ -81,6 +81,9 @@ impl<'a, 'g> GraphOp<'a, 'g> {
 
     /// The type that a declaration gives its variable in its second and third attributes.
     pub(super) fn declared_type(&self, row: &Op) -> Option<Variable<'g>> {
+        if !row.traits.has(Trait::DeclaresVariable) {
+            return None;
+        }
         let attribute =
             |index: usize| self.graph.find_attribute(self.id, row.attributes.get(index)?.name);
         let (shape, Attribute::Type(element)) =

@@ -54,8 +54,7 @@ impl<'g> Walk<'_, 'g> {
             return 0;
         }
         let mut view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
-        let declared: Option<Variable<'g>> =
-            row.traits.has(Trait::DeclaresVariable).then(|| view.declared_type(row)).flatten();
+        let declared: Option<Variable<'g>> = view.declared_type(row);
         view.variable = match row.traits.has(Trait::UsesVariable) {
             true => view.symbol(row).and_then(|name| self.known.variables.get(name)),
             false => declared.as_ref(),

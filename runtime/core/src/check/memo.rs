@@ -89,8 +89,7 @@ impl Memo {
     #[inline]
     pub(super) fn restore(&self, known: Known, row: &Op, scratch: &mut Scratch) {
         scratch.reset(row.symbols.len());
-        scratch.variables =
-            known.variables.map(|id| id.map_or(Value::Unknown, |id| Value::Int(id.0.into())));
+        scratch.variables = known.variables.map(|id| id.map_or(Value::Unknown, Value::from));
         for (index, &value) in
             set_bits(row.data_symbols).zip(&self.symbols[known.symbols as usize..])
         {

@@ -18,17 +18,17 @@ pub(super) const DYNAMIC_SHAPE: &str = "dynamic-shape";
 
 /// The extremes among some tensors.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Extent {
-    pub(super) rank: usize,
+struct Extent {
+    rank: usize,
     /// With a dynamic dimension counted as 1. It saturates, so that an overflow is over any limit.
-    pub(super) bytes: u64,
-    pub(super) dynamic: bool,
-    pub(super) empty: bool,
+    bytes: u64,
+    dynamic: bool,
+    empty: bool,
 }
 
 impl Extent {
     #[inline]
-    pub(super) fn of(ty: ValueType<'_>) -> Self {
+    fn of(ty: ValueType<'_>) -> Self {
         let ValueType::Tensor(element, dims) = ty else {
             return Self { dynamic: matches!(ty, ValueType::Unranked(_)), ..Self::default() };
         };

@@ -34,7 +34,7 @@ impl<S: Subject> Evaluator<'_, S> {
             }
             (Function::Count, ..) => self.count(place),
             (Function::Element, ..) => match self.subject.view(place) {
-                View::Tensor(Some(id), _) => Value::Int(id.0.into()),
+                View::Tensor(Some(id), _) => id.into(),
                 _ => Value::Unknown,
             },
             (Function::Given, ..) => (self.subject.view(place) != View::Absent).into(),

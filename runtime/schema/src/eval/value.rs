@@ -28,9 +28,9 @@ impl Float {
     }
 }
 
-impl From<f64> for Value {
-    fn from(value: f64) -> Self {
-        Self::Float(Float(value.to_bits() as i64))
+impl From<ElementId> for Value {
+    fn from(id: ElementId) -> Self {
+        Self::Int(id.0.into())
     }
 }
 
@@ -172,7 +172,8 @@ mod tests {
 
     #[test]
     fn floats_compare_as_numbers() {
-        assert_eq!(Value::from(-0.0).equals(Int(0)), Value::TRUE);
-        assert_eq!(Value::binary(Binary::Ge, f64::NAN.into(), Int(0)), Value::FALSE);
+        let float = |value: f64| Value::Float(Float(value.to_bits() as i64));
+        assert_eq!(float(-0.0).equals(Int(0)), Value::TRUE);
+        assert_eq!(Value::binary(Binary::Ge, float(f64::NAN), Int(0)), Value::FALSE);
     }
 }
