@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use opfit_schema::eval::slot_leaves;
 use opfit_schema::limits::MAX_RULE_PARTS;
 use opfit_schema::tosa::{Capabilities, Expr, ExprId, Loop, Piece, Pool, Rule, Run, Tensor, Words};
 
@@ -61,8 +62,13 @@ pub(super) struct Pools {
 impl Pools {
     /// Goes on from `pool`, whose positions stay good.
     pub(super) fn after(pool: &Pool) -> Self {
+        let mut exprs: Pile<Expr> = Pile::new(pool.exprs);
+        for (position, leaf) in slot_leaves().enumerate() {
+            exprs.seen.get_mut().insert(vec![leaf], position);
+            exprs.items.get_mut().extend(pool.exprs.is_empty().then_some(leaf));
+        }
         Self {
-            exprs: Pile::new(pool.exprs),
+            exprs,
             numbers: Pile::new(pool.numbers),
             tensors: Pile::new(pool.tensors),
             loops: Pile::new(pool.loops),

@@ -4,7 +4,7 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use opfit_schema::eval::{Data, Place, Value};
+use opfit_schema::eval::{Data, Place, Scratch, Value};
 use opfit_schema::quote::Short;
 use opfit_schema::tosa::{
     Attribute, AttributeKind, Dim, Dims, ElementClass, OperandKind, Presence, Rule, Tensor,
@@ -40,7 +40,7 @@ impl<'a> Inspection<'a> {
             match (bound.op.attribute(attribute.name), attribute.presence) {
                 (Some(value), _) => self.bind_attribute(attribute, index, value),
                 (None, Presence::Default(value)) => {
-                    self.evaluator.scratch.symbols[usize::from(index)] = Value::Int(value)
+                    *self.evaluator.scratch.symbol_mut(index) = Value::Int(value)
                 }
                 (None, Presence::Optional) => {}
                 (None, Presence::Required) => self.missing_attribute(attribute.name, index),
@@ -50,6 +50,9 @@ impl<'a> Inspection<'a> {
 
     #[inline]
     fn bind_value(&mut self, slot: &Slot<'a>) {
+        if slot.row.kind != OperandKind::Shape && !self.for_vendor {
+            self.measure(slot);
+        }
         match (slot.row.kind, slot.ty) {
             (OperandKind::Any, _) => {}
             (OperandKind::Tensor, ValueType::Tensor(element, dims)) => {
@@ -82,19 +85,19 @@ impl<'a> Inspection<'a> {
         found: ElementType<'a>,
     ) {
         let ElementType::Tosa(TypeInfo(id)) = found else { return self.illegal_type(name, found) };
-        let variables = &mut self.evaluator.scratch.variables;
+        let scratch: &mut Scratch = self.evaluator.scratch;
         let wanted: Value = match declared {
             TypeSlot::Any => return,
             TypeSlot::Fixed(wanted) => wanted.into(),
-            TypeSlot::ScalarOf(variable) => match variables[usize::from(variable)].element() {
+            TypeSlot::ScalarOf(variable) => match scratch.variable_mut(variable).element() {
                 Some(of) => TOSA.element(of).scalar.into(),
                 None => return,
             },
             TypeSlot::FirstThen(_, variable) if member > 0 => {
-                unify(&mut variables[usize::from(variable)], id.0.into())
+                unify(scratch.variable_mut(variable), id.0.into())
             }
             TypeSlot::Variable(variable) | TypeSlot::FirstThen(variable, _) => {
-                unify(&mut variables[usize::from(variable)], id.0.into())
+                unify(scratch.variable_mut(variable), id.0.into())
             }
         };
         if let Some(wanted) = wanted.element()
@@ -146,7 +149,7 @@ impl<'a> Inspection<'a> {
                         Dim::Any => continue,
                         Dim::Fixed(wanted) => Value::Int(wanted),
                         Dim::Symbol(symbol) => {
-                            unify(&mut self.evaluator.scratch.symbols[usize::from(symbol)], size)
+                            unify(self.evaluator.scratch.symbol_mut(symbol), size)
                         }
                     };
                     if wanted != Value::Int(size) {
@@ -233,39 +236,44 @@ impl<'a> Inspection<'a> {
     }
 
     fn bind_shape(&mut self, slot: &Slot<'a>, len: usize) {
-        let place = Place::Operand(slot.declaration, slot.member);
-        if let Err(wanted) = self.bind_entries(place, slot.row.dims, len) {
-            self.fault(
-                "list-length",
-                slot.bit(),
-                format!("{} has length {len}, but needs {wanted}", slot.name()),
-            );
+        if let Some(wanted) = self.other_length(slot.row.dims, len) {
+            let message: String = format!("{} has length {len}, but needs {wanted}", slot.name());
+            self.fault("list-length", slot.bit(), message);
+        } else if let Dims::Exactly(entries) = slot.row.dims {
+            let data: Data = self.evaluator.load(Place::Operand(slot.declaration, slot.member));
+            for (symbol, index) in named(entries) {
+                *self.evaluator.scratch.symbol_mut(symbol) = self.evaluator.value_at(data, index);
+            }
         }
     }
 
-    /// Binds the entries of a shape or an array, or says how many there should be.
-    fn bind_entries(&mut self, place: Place, declared: Dims, len: usize) -> Result<(), String> {
+    /// How many entries a shape or an array should have, if that is not `len`.
+    #[inline]
+    fn other_length(&self, declared: Dims, len: usize) -> Option<String> {
         match declared {
-            Dims::AtLeast(least) if len < least.into() => Err(format!("at least {least}")),
-            Dims::Exactly(entries) if entries.len() != len => Err(entries.len().to_string()),
-            Dims::Exactly(entries) => {
-                let data: Data = self.evaluator.load(place);
-                for (index, entry) in entries.iter().enumerate() {
-                    if let Dim::Symbol(symbol) = *entry {
-                        self.evaluator.scratch.symbols[usize::from(symbol)] =
-                            self.evaluator.value_at(data, index);
-                    }
-                }
-                Ok(())
-            }
+            Dims::AtLeast(least) if len < least.into() => Some(format!("at least {least}")),
+            Dims::Exactly(entries) if entries.len() != len => Some(entries.len().to_string()),
+
             Dims::Like(other) => match self.evaluator.count(Place::Operand(other, 0)) {
                 Value::Int(theirs) if theirs as usize != len => {
-                    Err(format!("{theirs} like {}", self.bound().declaration(other).0.name))
+                    Some(format!("{theirs} like {}", self.bound().declaration(other).0.name))
                 }
-                _ => Ok(()),
+                _ => None,
             },
-            Dims::AtLeast(_) => Ok(()),
+            Dims::AtLeast(_) | Dims::Exactly(_) => None,
         }
+    }
+
+    fn bind_array(&mut self, declared: Dims, all: &[i64]) -> Result<(), String> {
+        if let Some(wanted) = self.other_length(declared, all.len()) {
+            return Err(format!("has length {}, but needs {wanted}", all.len()));
+        }
+        if let Dims::Exactly(entries) = declared {
+            for (symbol, index) in named(entries) {
+                *self.evaluator.scratch.symbol_mut(symbol) = Value::Int(all[index]);
+            }
+        }
+        Ok(())
     }
 
     fn bind_attribute(&mut self, row: &'static Attribute, index: u8, value: AttributeValue<'a>) {
@@ -278,11 +286,7 @@ impl<'a> Inspection<'a> {
                 _ => Ok(Value::Int(number)),
             },
             (AttributeKind::Ints { entries, .. }, AttributeValue::Integers(all)) => {
-                let bound: Result<(), String> =
-                    self.bind_entries(Place::Attribute(index), entries, all.len());
-                bound
-                    .map(|()| Value::Unknown)
-                    .map_err(|wanted| format!("has length {}, but needs {wanted}", all.len()))
+                self.bind_array(entries, all).map(|()| Value::Unknown)
             }
             (AttributeKind::Enum(enumeration), AttributeValue::Case(name)) => {
                 let case = enumeration.cases.iter().find(|case| case.name == name);
@@ -314,7 +318,7 @@ impl<'a> Inspection<'a> {
             _ => Err(format!("is not of the kind that `{}` asks for", row.text)),
         };
         match bound {
-            Ok(value) => self.evaluator.scratch.symbols[usize::from(index)] = value,
+            Ok(value) => *self.evaluator.scratch.symbol_mut(index) = value,
             Err(fault) => self.fault(
                 "invalid-attribute",
                 Rule::symbol_bit(index),
@@ -332,6 +336,14 @@ fn holds_indices(ty: ValueType<'_>) -> bool {
     ty.element().is_some_and(|element| {
         element == ElementType::Other("index")
             || element.tosa().is_some_and(|ty| ty.row().class == ElementClass::Integer)
+    })
+}
+
+/// The symbols among the entries of a declaration, each with its position.
+fn named(entries: &[Dim]) -> impl Iterator<Item = (u8, usize)> {
+    entries.iter().zip(0..).filter_map(|(&entry, index)| match entry {
+        Dim::Symbol(symbol) => Some((symbol, index)),
+        _ => None,
     })
 }
 

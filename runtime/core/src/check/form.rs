@@ -1,145 +1,189 @@
 //! An operator's form: all that the checker can see of it, except the data in its tensors and
 //! in attributes such as the bounds of a clamp.
 
-use opfit_schema::tosa::{self, AttributeKind, Op, Trait};
+use core::num::NonZeroU32;
 
-use crate::graph::{
-    Attribute, Blob, Encoding, Graph, NamedAttribute, OpData, OpId, Type, TypeId, ValueId,
-};
+use opfit_schema::tosa::{AttributeKind, Op, Trait, Vendor};
 
-/// A form, as words. Each part says how long it is, so different forms have different words.
-#[derive(Default)]
-pub(super) struct Form {
-    words: [u64; 32],
-    len: usize,
+use super::walk::{Passed, is_of_tosa};
+use crate::graph::{Attribute, Blob, Encoding, Graph, NamedAttribute, OpData, Type, TypeId};
+
+/// How the operators of one name are described.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub(super) row: &'static Op,
+    attributes: Attributes,
 }
 
-/// Where an operand comes from.
-enum Source {
-    Runtime,
+#[derive(Clone, Copy)]
+enum Attributes {
+    /// None holds data.
+    Plain,
+    BesideScalars,
     ConstantTensor,
     ConstantShape,
 }
 
-impl Form {
-    pub(super) fn words(&self) -> &[u64] {
-        &self.words[..self.len]
+impl Plan {
+    /// `None` if the check of such an operator reads more than a form holds.
+    pub(super) fn of(row: &'static Op, vendor: Option<&Vendor>) -> Option<Self> {
+        let has = |wanted: Trait| row.traits.has(wanted);
+        let has_scalars: bool =
+            row.attributes.iter().any(|own| matches!(own.kind, AttributeKind::Scalar(_)));
+        let attributes: Attributes = match (has(Trait::Constant), row.computes) {
+            (true, Some(_)) => Attributes::ConstantShape,
+            (true, None) => Attributes::ConstantTensor,
+            (false, Some(_)) => return None,
+            (false, None) if has_scalars => Attributes::BesideScalars,
+            (false, None) => Attributes::Plain,
+        };
+        // Only the row's own rules are judged again.
+        let vendor_reads_data: bool = vendor.is_some_and(|vendor| {
+            let rules = vendor.op(row.name).map_or(&[][..], |narrowing| narrowing.rules);
+            has(Trait::Custom) || rules.iter().any(|rule| rule.by_data)
+        });
+        let looks_around: bool =
+            has(Trait::UsesVariable) || has(Trait::DeclaresVariable) || has(Trait::Terminator);
+        (is_of_tosa(row) && !looks_around && !vendor_reads_data).then_some(Self { row, attributes })
+    }
+}
+
+/// Stands for a value in the forms of the operators that take it.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(NonZeroU32);
+
+impl Mark {
+    fn new(source: u32, index: usize) -> Option<Self> {
+        NonZeroU32::new(u32::try_from(index).ok()?.checked_mul(4)? | source).map(Self)
     }
 
-    /// Becomes the form of `op`. `None` if its check reads more than a form holds.
+    pub(super) fn runtime(ty: TypeId) -> Option<Self> {
+        Self::new(1, ty.index())
+    }
+
+    /// The mark of a result of `row`, whose operator has the form numbered `serial` if it passed.
     #[inline]
-    pub(super) fn describe(
-        &mut self,
+    pub(super) fn of_result(
         graph: &Graph<'_>,
-        op: OpId,
-        row: &Op,
-        nesting: usize,
-    ) -> Option<()> {
-        let (data, is_constant): (&OpData, bool) =
-            (&graph.ops[op.index()], row.traits.has(Trait::Constant));
-        let has_variable: bool =
-            row.traits.has(Trait::UsesVariable) || row.traits.has(Trait::DeclaresVariable);
-        if has_variable
-            || row.computes.is_some() && !is_constant
-            || !data.regions.range().is_empty()
-        {
-            return None;
-        }
-        let (operands, results) = (graph.operands(op), &graph.values[data.results.range()]);
-        self.len = 0;
-        // A count that overflows its byte also overflows the words.
-        self.push(data.name.index(), nesting << 16 | operands.len() << 8 | results.len())?;
-        results.iter().try_for_each(|result| self.push(0, result.ty.index()))?;
-        operands.iter().try_for_each(|&operand| self.operand(graph, operand))?;
-        if is_constant {
-            return self.constant(graph, op, row.computes.is_some());
-        }
-        if row.attributes.iter().any(|own| matches!(own.kind, AttributeKind::Scalar(_))) {
-            return graph
-                .attributes(op)
-                .iter()
-                .try_for_each(|entry| self.beside_scalars(graph, row, entry));
-        }
-        // Readers share equal lists of attributes.
-        self.push(data.attributes.range().start, data.attributes.range().len())
-    }
-
-    #[inline]
-    fn push(&mut self, high: usize, low: usize) -> Option<()> {
-        self.push_word((high as u64) << 32 | low as u64)
-    }
-
-    #[inline]
-    fn push_word(&mut self, word: u64) -> Option<()> {
-        *self.words.get_mut(self.len)? = word;
-        self.len += 1;
-        Some(())
-    }
-
-    #[inline]
-    fn operand(&mut self, graph: &Graph<'_>, value: ValueId) -> Option<()> {
-        let ty: TypeId = graph.type_of(value);
-        match graph.producer(value).and_then(|op| Some((op, graph.name(op).row()?))) {
-            Some((op, row)) if row.traits.has(Trait::Constant) => {
-                if matches!(graph.ty(ty), Type::Tensor { .. }) {
-                    return self.push(Source::ConstantTensor as usize, ty.index());
-                }
-                self.push(Source::ConstantShape as usize, ty.index())?;
-                self.push(0, graph.ops[op.index()].name.index())?;
-                self.constant(graph, op, true)
+        ty: TypeId,
+        row: Option<&Op>,
+        serial: Option<usize>,
+    ) -> Option<Self> {
+        match row.map(|row| (row.traits.has(Trait::Constant), row.computes.is_some())) {
+            None | Some((false, false)) => Self::runtime(ty),
+            Some((true, false)) if matches!(graph.ty(ty), Type::Tensor { .. }) => {
+                Self::new(2, ty.index())
             }
-            Some((_, row)) if row.computes.is_some() => None,
-            _ => self.push(Source::Runtime as usize, ty.index()),
+            // The entries of a constant shape are part of its form.
+            Some((true, true)) => Self::new(3, serial?),
+            _ => None,
         }
+    }
+}
+
+/// Room for a form. Each part says how long it is, so different forms have different words.
+pub(super) type Words = [u32; 48];
+
+/// The rest of the room for a form.
+struct Writer<'w>(core::slice::IterMut<'w, u32>);
+
+/// The form of an operator whose operands must all lie in `scope`; `None` if it has none.
+#[inline]
+pub(super) fn describe<'w>(
+    room: &'w mut Words,
+    graph: &Graph<'_>,
+    (op, plan): (&OpData, Plan),
+    (passed, scope): (&[Passed], u32),
+    nesting: usize,
+) -> Option<&'w [u32]> {
+    let (operands, results) =
+        (&graph.operands[op.operands.range()], &graph.values[op.results.range()]);
+    let mut form = Writer(room.iter_mut());
+    form.push(op.name.index())?;
+    // A count that overflows its byte also overflows the room.
+    form.push(nesting << 16 | operands.len() << 8 | results.len())?;
+    for result in results {
+        form.push(result.ty.index())?;
+    }
+    for operand in operands {
+        let value: &Passed = &passed[operand.index()];
+        form.push(value.mark.filter(|_| value.scope == scope)?.0.get() as usize)?;
+    }
+    match plan.attributes {
+        // Readers share equal lists of attributes.
+        Attributes::Plain => form.pair(op.attributes.range().start, op.attributes.range().len()),
+        Attributes::BesideScalars => (graph.dictionary(op.attributes).iter())
+            .try_for_each(|entry| form.beside_scalars(graph, plan.row, entry)),
+        Attributes::ConstantTensor => form.constant(graph, op).map(drop),
+        Attributes::ConstantShape => form.shape(graph, op),
+    }?;
+    let unused: usize = form.0.len();
+    Some(&room[..room.len() - unused])
+}
+
+impl Writer<'_> {
+    /// Adds a handle or a count, which have 32 bits.
+    #[inline(always)]
+    fn push(&mut self, word: usize) -> Option<()> {
+        self.0.next().map(|slot| *slot = word as u32)
+    }
+
+    #[inline(always)]
+    fn pair(&mut self, first: usize, second: usize) -> Option<()> {
+        self.push(first)?;
+        self.push(second)
+    }
+
+    #[inline(always)]
+    fn long(&mut self, word: u64) -> Option<()> {
+        self.pair(word as usize, (word >> 32) as usize)
     }
 
     /// An attribute that holds one element is data, so only its type is part of the form.
+    #[inline]
     fn beside_scalars(
         &mut self,
         graph: &Graph<'_>,
         row: &Op,
         entry: &NamedAttribute,
     ) -> Option<()> {
-        let is_scalar = |own: &tosa::Attribute| {
-            matches!(own.kind, AttributeKind::Scalar(_)) && own.name == graph.key(entry.key)
+        let is_scalar = || {
+            row.attributes.iter().any(|own| {
+                matches!(own.kind, AttributeKind::Scalar(_)) && own.name == graph.key(entry.key)
+            })
         };
-        let key: usize = 4 * entry.key.index();
+        self.push(entry.key.index())?;
         match graph.attribute(entry.value) {
-            Attribute::Integer(_, ty) | Attribute::Float(_, ty)
-                if row.attributes.iter().any(is_scalar) =>
-            {
-                self.push(key + 1, ty.index())
+            Attribute::Integer(_, ty) | Attribute::Float(_, ty) if is_scalar() => {
+                self.pair(1, ty.index())
             }
-            Attribute::Enum(table, case) => {
-                self.push(key + 2, table.into())?;
-                self.push_word(case.value.into())
-            }
-            _ => self.push(key, entry.value.index()),
+            Attribute::Enum(table, case) => self.pair(2 + usize::from(table), case.value as usize),
+            _ => self.pair(0, entry.value.index()),
         }
     }
 
-    /// A constant's one attribute: its type, encoding and length, and for a shape its entries too.
-    #[inline]
-    fn constant(&mut self, graph: &Graph<'_>, op: OpId, is_shape: bool) -> Option<()> {
-        let [only] = graph.attributes(op) else { return None };
-        let (ty, data): (TypeId, Option<(Encoding, Blob)>) = match graph.attribute(only.value) {
-            Attribute::Elements(ty, encoding, data) => (ty, Some((encoding, data))),
-            Attribute::Resource(ty, index) => {
-                self.push_word(u64::MAX)?;
-                (ty, graph.resources()[index as usize].data)
-            }
+    /// A constant's one attribute: its type, encoding and length. It gives the data.
+    #[inline(always)]
+    fn constant(&mut self, graph: &Graph<'_>, op: &OpData) -> Option<Option<Blob>> {
+        let [only] = graph.dictionary(op.attributes) else { return None };
+        let (ty, data, is_resource): (TypeId, Option<(Encoding, Blob)>, bool) = match graph
+            .attribute(only.value)
+        {
+            Attribute::Elements(ty, encoding, data) => (ty, Some((encoding, data)), false),
+            Attribute::Resource(ty, index) => (ty, graph.resources()[index as usize].data, true),
             _ => return None,
         };
-        self.push(only.key.index(), ty.index())?;
-        let Some((encoding, data)) = data else { return self.push_word(0) };
-        let bytes: &[u8] = graph.bytes(data);
-        self.push_word((bytes.len() as u64) << 8 | (encoding as u64 + 1))?;
-        match bytes.as_chunks() {
-            _ if !is_shape => Some(()),
-            (entries, []) => {
-                entries.iter().try_for_each(|&entry| self.push_word(u64::from_le_bytes(entry)))
-            }
-            _ => None,
-        }
+        let stored: u64 =
+            data.map_or(0, |(encoding, data)| (data.len() as u64) << 4 | (encoding as u64 + 1));
+        self.pair(only.key.index(), ty.index())?;
+        self.long(stored << 1 | u64::from(is_resource))?;
+        Some(data.map(|data| data.1))
+    }
+
+    #[inline]
+    fn shape(&mut self, graph: &Graph<'_>, op: &OpData) -> Option<()> {
+        let Some(data) = self.constant(graph, op)? else { return Some(()) };
+        let (entries, []) = graph.bytes(data).as_chunks() else { return None };
+        entries.iter().try_for_each(|&entry| self.long(u64::from_le_bytes(entry)))
     }
 }

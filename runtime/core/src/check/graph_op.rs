@@ -8,17 +8,29 @@ use opfit_tables::TOSA;
 
 use super::{AttributeValue, Constant, ElementType, Operator, Port, ValueType};
 use crate::compliance::TypeInfo;
-use crate::graph::{Attribute, Block, Graph, Number, OpId, Signedness, Type, TypeId, ValueId};
+use crate::graph::{
+    Argument, Attribute, Block, Elements, Graph, Layout, NamedAttribute, Number, OpData, OpId,
+    Signedness, Type, TypeId, ValueData, ValueId,
+};
 
 /// What a walk has learnt of a graph beyond single operators.
 #[derive(Debug, Default)]
 pub(super) struct Known<'g> {
-    /// Every type as the checker sees it. Empty when one operator is checked alone.
-    pub(super) types: Vec<ValueType<'g>>,
+    /// Every type as the checker sees it, and how its data is laid out. Empty when one operator is
+    /// checked alone.
+    pub(super) types: Vec<(ValueType<'g>, Option<Layout>)>,
     /// The shapes that shape operators compute.
     pub(super) shapes: HashMap<ValueId, Vec<i64>>,
     pub(super) variables: HashMap<&'g [u8], Variable<'g>>,
     pub(super) nesting: usize,
+}
+
+impl<'g> Known<'g> {
+    pub(super) fn of_types(graph: &'g Graph<'g>) -> Self {
+        let types = (0..graph.types.items.len()).map(TypeId::at);
+        let types = types.map(|ty| (value_type(graph, graph.ty(ty)), graph.layout(ty)));
+        Self { types: types.collect(), ..Self::default() }
+    }
 }
 
 /// The declared type of a variable.
@@ -29,21 +41,27 @@ pub(super) struct GraphOp<'a, 'g> {
     known: &'a Known<'g>,
     id: OpId,
     operands: &'g [ValueId],
+    results: &'g [ValueData],
+    attributes: &'g [NamedAttribute],
     pub(super) variable: Option<&'a Variable<'g>>,
 }
 
 impl<'a, 'g> GraphOp<'a, 'g> {
+    #[inline]
     pub(super) fn new(graph: &'g Graph<'g>, known: &'a Known<'g>, id: OpId) -> Self {
-        Self { graph, known, id, operands: graph.operands(id), variable: None }
+        let OpData { operands, results, attributes, .. } = &graph.ops[id.index()];
+        let (operands, results) =
+            (&graph.operands[operands.range()], &graph.values[results.range()]);
+        let attributes: &[NamedAttribute] = graph.dictionary(*attributes);
+        Self { graph, known, id, operands, results, attributes, variable: None }
     }
 
     #[inline]
     fn ty(&self, ty: TypeId) -> ValueType<'g> {
-        self.known
-            .types
-            .get(ty.index())
-            .copied()
-            .unwrap_or_else(|| value_type(self.graph, self.graph.ty(ty)))
+        match self.known.types.get(ty.index()) {
+            Some(known) => known.0,
+            None => value_type(self.graph, self.graph.ty(ty)),
+        }
     }
 
     fn entry_block(&self, region: usize) -> Option<&'g Block> {
@@ -53,6 +71,12 @@ impl<'a, 'g> GraphOp<'a, 'g> {
         )
     }
 
+    #[inline(never)]
+    fn region_inputs(&self, region: usize) -> &'g [Argument] {
+        self.entry_block(region).map_or(&[], |block| &block.arguments)
+    }
+
+    #[inline(never)]
     fn yielded(&self, region: usize) -> &'g [ValueId] {
         self.entry_block(region)
             .and_then(|block| block.ops.last())
@@ -64,7 +88,23 @@ impl<'a, 'g> GraphOp<'a, 'g> {
         Some(element)
     }
 
+    #[inline]
     fn data(&self, attribute: Attribute) -> Constant<'g> {
+        if let Attribute::Elements(ty, encoding, data) = attribute
+            && let Some(&(_, Some((scalar, count)))) = self.known.types.get(ty.index())
+        {
+            return Constant::Stored(Elements::new(
+                scalar,
+                encoding,
+                self.graph.bytes(data),
+                count,
+            ));
+        }
+        self.other_data(attribute)
+    }
+
+    #[inline(never)]
+    fn other_data(&self, attribute: Attribute) -> Constant<'g> {
         let is_resource: bool = matches!(attribute, Attribute::Resource(..));
         self.graph.elements(attribute).map_or(Constant::Elided, |data| {
             Constant::Stored(if is_resource { data.never_a_splat() } else { data })
@@ -109,30 +149,25 @@ impl Operator for GraphOp<'_, '_> {
     fn count(&self, port: Port) -> usize {
         match port {
             Port::Operands => self.operands.len(),
-            Port::Results => self.graph.results(self.id).len(),
-            Port::RegionInputs(region) => {
-                self.entry_block(region).map_or(0, |block| block.arguments.len())
-            }
+            Port::Results => self.results.len(),
+            Port::RegionInputs(region) => self.region_inputs(region).len(),
             Port::RegionOutputs(region) => self.yielded(region).len(),
         }
     }
 
     fn value_type(&self, port: Port, index: usize) -> ValueType<'_> {
-        let value: Option<ValueId> = match port {
-            Port::Operands => self.operands.get(index).copied(),
-            Port::Results => self.graph.results(self.id).nth(index),
+        self.ty(match port {
+            Port::Operands => self.graph.type_of(self.operands[index]),
+            Port::Results => self.results[index].ty,
             Port::RegionInputs(region) => {
-                self.entry_block(region).and_then(|block| Some(block.arguments.get(index)?.value))
+                self.graph.type_of(self.region_inputs(region)[index].value)
             }
-            Port::RegionOutputs(region) => self.yielded(region).get(index).copied(),
-        };
-        value.map_or(ValueType::Other(ElementType::Other("nothing")), |value| {
-            self.ty(self.graph.type_of(value))
+            Port::RegionOutputs(region) => self.graph.type_of(self.yielded(region)[index]),
         })
     }
 
     fn attribute(&self, name: &str) -> Option<AttributeValue<'_>> {
-        let attribute: Attribute = self.graph.find_attribute(self.id, name)?;
+        let attribute: Attribute = self.graph.find_entry(self.attributes, name)?;
         let number = |bits: u64, ty: TypeId| {
             self.graph.scalar(ty).map_or(AttributeValue::Other, |scalar| {
                 AttributeValue::Number(scalar.number(bits), self.element(ty))
@@ -218,7 +253,8 @@ fn same_count(data: ValueType<'_>, value: ValueType<'_>) -> bool {
     }
 }
 
-pub(super) fn value_type<'g>(graph: &'g Graph<'_>, ty: &'g Type) -> ValueType<'g> {
+#[inline(never)]
+fn value_type<'g>(graph: &'g Graph<'_>, ty: &'g Type) -> ValueType<'g> {
     match ty {
         Type::Tensor { element, shape: Some(dims), .. } => {
             ValueType::Tensor(element_type(graph, graph.ty(*element)), dims)

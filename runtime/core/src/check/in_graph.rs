@@ -4,54 +4,61 @@ use alloc::vec::Vec;
 
 use opfit_schema::eval::{Place, Value};
 use opfit_schema::limits::MAX_RANK;
-use opfit_schema::tosa::{Op, Trait};
+use opfit_schema::tosa::{Op, Trait, set_bits};
 
 use super::graph_op::{GraphOp, Variable};
 use super::inspect::{Bench, Inspection};
 use super::ledger::Ledger;
+use super::memo::Known;
 use super::walk::{Around, Walk};
 use crate::graph::{OpId, Type};
 
 impl<'g> Walk<'_, 'g> {
-    #[inline]
-    pub(super) fn check_tosa(
+    /// Checks an operator that has a form. If that form passes, it gives the form's serial number.
+    #[inline(always)]
+    pub(super) fn check_by_form(
+        &mut self,
+        op: OpId,
+        (row, form): (&'static Op, &[u32]),
+        around: Around,
+        ledger: &mut Ledger,
+    ) -> Option<usize> {
+        let Some(known) = self.memo.find(form) else {
+            let before: (usize, usize) = (ledger.unmet, ledger.undecided);
+            let data_rules: u64 = self.inspect(op, row, around, ledger)?;
+            let passed: bool = (ledger.unmet, ledger.undecided) == before;
+            let known: Known =
+                passed.then(|| self.memo.insert(form, row, self.scratch, data_rules))?;
+            return Some(self.memo.serial(known));
+        };
+        if self.memo.has_data_rules(known) {
+            self.check_data(op, row, known, ledger);
+        }
+        Some(self.memo.serial(known))
+    }
+
+    #[inline(never)]
+    fn check_data(&mut self, op: OpId, row: &'static Op, known: Known, ledger: &mut Ledger) {
+        let data_rules: u64 = self.memo.restore(known, row, self.scratch);
+        let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
+        let bench =
+            Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
+        if let Some(mut inspection) = bench.begin(&view, row, Some(op)) {
+            set_bits(data_rules).for_each(|index| inspection.check_rule(&row.rules[index]));
+        }
+    }
+
+    /// Checks an operator in full. It tells which rules read data, if no more than those did.
+    #[inline(never)]
+    pub(super) fn inspect(
         &mut self,
         op: OpId,
         row: &'static Op,
         around: Around,
         ledger: &mut Ledger,
-    ) {
-        // A vendor's rules are not in the row, so the memo does not know what they read.
-        if self.options.vendor().is_some()
-            || self.memo.take(self.graph, op, row, self.known.nesting).is_none()
-        {
-            self.inspect(op, row, around, ledger);
-            return;
-        }
-        let Some(known) = self.memo.find() else {
-            let before: (usize, usize) = (ledger.unmet, ledger.undecided);
-            let data_rules: u64 = self.inspect(op, row, around, ledger);
-            if (ledger.unmet, ledger.undecided) == before {
-                self.memo.insert(row, self.scratch, data_rules);
-            }
-            return;
-        };
-        if known.data_rules != 0 {
-            self.memo.restore(known, row, self.scratch);
-            let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
-            let bench =
-                Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
-            if let Some(mut inspection) = bench.begin(&view, row, Some(op)) {
-                inspection.check_rules(row.rules, known.data_rules);
-            }
-        }
-    }
-
-    /// Checks an operator in full, and tells which rules read data.
-    #[inline(never)]
-    fn inspect(&mut self, op: OpId, row: &'static Op, around: Around, ledger: &mut Ledger) -> u64 {
+    ) -> Option<u64> {
         if !row.regions.is_empty() && !self.check_graphs(op, ledger) {
-            return 0;
+            return None;
         }
         let mut view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
         let declared: Option<Variable<'g>> = view.declared_type(row);
@@ -66,7 +73,7 @@ impl<'g> Walk<'_, 'g> {
             may_be_legacy: self.graph.written_for().is_none(),
         };
         let inspection: Option<Inspection<'_>> = bench.inspect(&view, row, Some(op));
-        let data_rules: u64 = inspection.as_ref().map_or(0, |inspection| inspection.data_rules);
+        let data_rules: Option<u64> = inspection.as_ref().and_then(|done| done.data_rules);
         if !row.traits.has(Trait::Constant)
             && let Some(entries) = inspection.and_then(computed_entries)
             && let Some(result) = self.graph.results(op).next()
@@ -89,7 +96,7 @@ pub(super) fn computed_entries(mut inspection: Inspection<'_>) -> Option<Vec<i64
         return None;
     };
     let compute = |index: i64| {
-        inspection.evaluator.scratch.locals[0] = Value::Int(index);
+        *inspection.evaluator.scratch.local_mut(0) = Value::Int(index);
         if let Value::Int(value) = inspection.evaluator.value(entry) {
             value
         } else {

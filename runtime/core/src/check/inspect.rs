@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use opfit_schema::eval::{Evaluator, Scratch, Value};
+use opfit_schema::eval::{Evaluator, Scratch};
 use opfit_schema::quote::Short;
 
 use opfit_schema::suggest::did_you_mean;
@@ -13,6 +13,7 @@ use opfit_tables::TOSA;
 use super::ledger::{Asker, Ledger, Site, Verdict, Words};
 use super::message::{element_types, plural};
 use super::subject::Bound;
+use super::tensors::Extent;
 use super::{Operator, Port};
 use crate::compliance::Signature;
 use crate::graph::OpId;
@@ -38,10 +39,10 @@ pub(super) struct Inspection<'a> {
     pub(super) faulted: u128,
     /// Whether an element type has been faulted.
     pub(super) types_faulted: bool,
-    /// Whether it has a dynamic tensor that has not been spoken for.
-    pub(super) dynamic: bool,
-    /// The rules that have read a tensor's data, one bit for each.
-    pub(super) data_rules: u64,
+    /// The extremes among its tensors. It is `dynamic` only until that has been spoken for.
+    pub(super) extent: Extent,
+    /// The rules that have read a tensor's data, one bit for each. `None` if more than those has.
+    pub(super) data_rules: Option<u64>,
     /// Whether the requirements are a vendor's.
     pub(super) for_vendor: bool,
 }
@@ -64,6 +65,7 @@ impl<'a> Bench<'a> {
         Some(inspection)
     }
 
+    #[inline(always)]
     pub(super) fn begin(
         self,
         op: &'a dyn Operator,
@@ -74,16 +76,7 @@ impl<'a> Bench<'a> {
         let bound: Bound<'a> = match Bound::new(op, row, self.target) {
             Ok(bound) => bound,
             Err(port) => {
-                let old_count: bool = row
-                    .legacy
-                    .operands
-                    .iter()
-                    .any(|&count| usize::from(count) == op.count(Port::Operands));
-                if self.may_be_legacy && (old_count || has_old_attribute(op, row)) {
-                    self.ledger.fault(site, "legacy-tosa", old_form(row));
-                } else {
-                    self.ledger.fault(site, "malformed-operator", miscount(op, row, port));
-                }
+                self.refuse(op, row, site, port);
                 return None;
             }
         };
@@ -101,10 +94,24 @@ impl<'a> Bench<'a> {
             site,
             faulted: 0,
             types_faulted: false,
-            dynamic: false,
-            data_rules: 0,
+
+            data_rules: Some(0),
+            extent: Extent::default(),
             for_vendor: false,
         })
+    }
+
+    /// Faults an operator that has the wrong number of values at `port`.
+    #[cold]
+    fn refuse(self, op: &dyn Operator, row: &Op, site: Site<'_>, port: Port) {
+        let operands: usize = op.count(Port::Operands);
+        let old_count: bool =
+            row.legacy.operands.iter().any(|&count| usize::from(count) == operands);
+        if self.may_be_legacy && (old_count || has_old_attribute(op, row)) {
+            self.ledger.fault(site, "legacy-tosa", old_form(row));
+        } else {
+            self.ledger.fault(site, "malformed-operator", miscount(op, row, port));
+        }
     }
 }
 
@@ -226,22 +233,21 @@ impl<'a> Inspection<'a> {
     }
 
     pub(super) fn signature(&self) -> Signature {
-        Signature {
-            op: self.bound().row,
-            types: self.evaluator.scratch.variables.map(Value::element),
-        }
+        Signature { op: self.bound().row, types: self.evaluator.scratch.elements() }
     }
 
     fn check_row(&mut self) {
         let row: &Op = self.bound().row;
         self.check_types();
         self.check_constants();
-        for (index, symbol) in row.symbols.iter().enumerate().skip(row.attributes.len()) {
+        let loads: u64 = self.evaluator.scratch.loads;
+        for (symbol, index) in row.symbols.iter().zip(0..) {
             if let Some(value) = symbol.value {
-                self.evaluator.scratch.symbols[index] = self.evaluator.value(value);
+                *self.evaluator.scratch.symbol_mut(index) = self.evaluator.value(value);
             }
         }
-        self.check_rules(row.rules, u64::MAX);
+        self.data_rules = self.data_rules.filter(|_| self.evaluator.scratch.loads == loads);
+        self.check_rules(row.rules);
         if let Some(vendor) = self.bound().target.vendor().filter(|_| !self.for_vendor) {
             (self.for_vendor, self.evaluator.pool) = (true, &vendor.pool);
             self.check_narrowing(vendor);
@@ -254,8 +260,7 @@ impl<'a> Inspection<'a> {
 
     fn check_narrowing(&mut self, vendor: &'static Vendor) {
         let name: &str = self.bound().row.name;
-        let Ok(found) = vendor.ops.binary_search_by_key(&name, |op| op.name) else { return };
-        let narrowing = &vendor.ops[found];
+        let Some(narrowing) = vendor.op(name) else { return };
         let lacks = |what: String| Words {
             reason: what.clone(),
             ..format!("{what} is not supported by {}", vendor.name).into()
@@ -272,7 +277,7 @@ impl<'a> Inspection<'a> {
                 ..lacks(format!("{name} with {signature}"))
             });
         }
-        self.check_rules(narrowing.rules, u64::MAX);
+        self.check_rules(narrowing.rules);
     }
 
     /// Checks a custom operator again, by the row that the vendor gives it.

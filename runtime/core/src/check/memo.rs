@@ -10,96 +10,123 @@ use opfit_schema::eval::{Scratch, Value};
 use opfit_schema::limits::MAX_VARIABLES;
 use opfit_schema::tosa::{ElementId, Op, set_bits};
 
-use super::form::Form;
-use crate::graph::{Graph, OpId};
-
 /// More forms than these are forgotten, so that the memo's memory is bounded.
 const CAPACITY: usize = 14_000;
 
-#[derive(Default)]
 pub(super) struct Memo {
-    /// The form of the operator in hand.
-    form: Form,
-    hash: u64,
     known: HashTable<Known>,
-    words: Vec<u64>,
+    /// The words of each form, after one that holds their number in its low byte. Above that
+    /// stands the position of its binding plus one, or else zero.
+    words: Vec<u32>,
+    bindings: Vec<Binding>,
     symbols: Vec<Value>,
-    hasher: DefaultHashBuilder,
+    /// How many words have been forgotten.
+    forgotten: usize,
+    /// Odd and random, so that no file can choose forms that collide.
+    multiplier: u64,
 }
 
-/// A form, and what binding it gave.
+/// A form that has passed, as its position among the words.
 #[derive(Clone, Copy)]
-pub(super) struct Known {
-    words: u32,
-    len: u16,
-    symbols: u32,
-    /// The rules that read data when it passed.
-    pub(super) data_rules: u64,
+pub(super) struct Known(u32);
+
+/// The rules that read data when a form passed, and what they need of it.
+struct Binding {
+    data_rules: u64,
     variables: [Option<ElementId>; MAX_VARIABLES],
+    symbols: usize,
 }
 
 impl Memo {
+    pub(super) fn new() -> Self {
+        Self {
+            known: HashTable::new(),
+            words: Vec::new(),
+            bindings: Vec::new(),
+            symbols: Vec::new(),
+            forgotten: 0,
+            multiplier: DefaultHashBuilder::default().hash_one(CAPACITY) | 1,
+        }
+    }
+
     pub(super) fn clear(&mut self) {
+        self.forgotten += self.words.len();
         self.known.clear();
         self.words.clear();
+        self.bindings.clear();
         self.symbols.clear();
     }
 
-    /// Takes an operator in hand. `None` if it has no form.
-    #[inline]
-    pub(super) fn take(
+    // The words of a form have just been stored, and a wider load of them would have to wait. So
+    // they are hashed and compared one at a time.
+    #[inline(always)]
+    pub(super) fn find(&self, form: &[u32]) -> Option<Known> {
+        let same = |known: &Known| {
+            let other: &[u32] = known.form(&self.words);
+            other.len() == form.len() && other.iter().zip(form).all(|(a, b)| a == b)
+        };
+        self.known.find(hash(self.multiplier, form), same).copied()
+    }
+
+    /// Notes that an operator has passed, with its symbols still in `scratch`.
+    pub(super) fn insert(
         &mut self,
-        graph: &Graph<'_>,
-        op: OpId,
+        form: &[u32],
         row: &Op,
-        nesting: usize,
-    ) -> Option<()> {
-        self.form.describe(graph, op, row, nesting)?;
-        self.hash = self.hasher.hash_one(self.form.words());
-        Some(())
-    }
-
-    /// The form in hand, if an operator of that form has passed.
-    #[inline]
-    pub(super) fn find(&self) -> Option<Known> {
-        self.known.find(self.hash, |known| known.form(&self.words) == self.form.words()).copied()
-    }
-
-    /// Notes that the operator in hand has passed, with its symbols still in `scratch`.
-    pub(super) fn insert(&mut self, row: &Op, scratch: &Scratch, data_rules: u64) {
+        scratch: &Scratch,
+        data_rules: u64,
+    ) -> Known {
         if self.known.len() == CAPACITY {
             self.clear();
         }
-        let known = Known {
-            words: self.words.len() as u32,
-            len: self.form.words().len() as u16,
-            symbols: self.symbols.len() as u32,
-            data_rules,
-            variables: scratch.variables.map(Value::element),
-        };
-        self.words.extend(self.form.words());
+        let (known, mut head): (Known, usize) = (Known(self.words.len() as u32), form.len());
         if data_rules != 0 {
-            self.symbols.extend(set_bits(row.data_symbols).map(|index| scratch.symbols[index]));
+            let (variables, symbols) = (scratch.elements(), self.symbols.len());
+            self.bindings.push(Binding { data_rules, variables, symbols });
+            self.symbols
+                .extend(set_bits(row.data_symbols).map(|index| scratch.symbol(index as u8)));
+            head |= self.bindings.len() << 8;
         }
-        self.known
-            .insert_unique(self.hash, known, |known| self.hasher.hash_one(known.form(&self.words)));
+        self.words.push(head as u32);
+        self.words.extend(form);
+        let rehash = |known: &Known| hash(self.multiplier, known.form(&self.words));
+        *self.known.insert_unique(hash(self.multiplier, form), known, rehash).get()
     }
 
-    /// Puts back what the rules that read data need.
+    /// A number that no other form has had, even before the memo was cleared.
+    pub(super) fn serial(&self, known: Known) -> usize {
+        self.forgotten + known.0 as usize
+    }
+
+    pub(super) fn has_data_rules(&self, known: Known) -> bool {
+        self.words[known.0 as usize] >> 8 != 0
+    }
+
+    /// Puts back what the rules that read data need, and tells which they are.
     #[inline]
-    pub(super) fn restore(&self, known: Known, row: &Op, scratch: &mut Scratch) {
-        scratch.reset(row.symbols.len());
-        scratch.variables = known.variables.map(|id| id.map_or(Value::Unknown, Value::from));
-        for (index, &value) in
-            set_bits(row.data_symbols).zip(&self.symbols[known.symbols as usize..])
-        {
-            scratch.symbols[index] = value;
+    pub(super) fn restore(&self, known: Known, row: &Op, scratch: &mut Scratch) -> u64 {
+        let binding: &Binding = &self.bindings[(self.words[known.0 as usize] >> 8) as usize - 1];
+        scratch.forget_data();
+        for (variable, id) in (0..row.variables.len() as u8).zip(binding.variables) {
+            *scratch.variable_mut(variable) = id.map_or(Value::Unknown, Value::from);
         }
+        for (index, &value) in set_bits(row.data_symbols).zip(&self.symbols[binding.symbols..]) {
+            *scratch.symbol_mut(index as u8) = value;
+        }
+        binding.data_rules
     }
 }
 
+#[inline(always)]
+fn hash(multiplier: u64, form: &[u32]) -> u64 {
+    let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(multiplier).rotate_left(29);
+    mix(form.iter().fold(multiplier, |hash, &word| mix(hash, word.into())), 0)
+}
+
 impl Known {
-    fn form<'w>(&self, words: &'w [u64]) -> &'w [u64] {
-        &words[self.words as usize..][..self.len.into()]
+    #[inline(always)]
+    fn form(self, words: &[u32]) -> &[u32] {
+        let at: usize = self.0 as usize;
+        &words[at + 1..][..usize::from(words[at] as u8)]
     }
 }

@@ -14,35 +14,38 @@ use super::origin::Cause;
 use super::tensors::DYNAMIC_SHAPE;
 
 impl Inspection<'_> {
-    /// Checks the rules whose bits are set in `chosen`. The last bit stands for all the rest too.
-    #[inline]
-    pub(super) fn check_rules(&mut self, rules: &'static [Rule], chosen: u64) {
-        let tightest: bool = self.ledger.usable.level == 0;
-        for (index, rule) in rules.iter().enumerate() {
-            let (bit, loads): (u64, u64) = (1 << index.min(63), self.evaluator.scratch.loads);
-            if chosen & bit == 0 {
-                continue;
-            }
-            let outcome: Outcome = self.evaluator.judge(rule);
+    /// Checks every rule, and notes those that read data.
+    pub(super) fn check_rules(&mut self, rules: &'static [Rule]) {
+        for (rule, index) in rules.iter().zip(0..) {
+            let loads: u64 = self.evaluator.scratch.loads;
+            self.check_rule(rule);
             if rule.by_data && self.evaluator.scratch.loads != loads {
-                self.data_rules |= bit;
+                let noted = self.data_rules.zip(1_u64.checked_shl(index));
+                self.data_rules = noted.map(|(others, bit)| others | bit);
             }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn check_rule(&mut self, rule: &'static Rule) {
+        let outcome: Outcome = self.evaluator.judge(rule);
+        // A limit that holds at a loose level may still be what keeps the model from a tight one.
+        let is_open: bool = rule.by_level && self.ledger.usable.level != 0;
+        if outcome != Outcome::Holds || is_open {
             self.ledger.undecided +=
                 usize::from(outcome == Outcome::Undecided && self.faulted == 0);
-            // A limit that holds at a loose level may still be what keeps the model from a tight one.
-            if (outcome >= Outcome::Broken || rule.by_level && !tightest)
-                && rule.reads & self.faulted == 0
-            {
+            if (outcome >= Outcome::Broken || is_open) && rule.reads & self.faulted == 0 {
                 self.settle(rule, outcome);
             }
         }
     }
 
+    #[inline(never)]
     fn settle(&mut self, rule: &'static Rule, outcome: Outcome) {
         let pool: &Pool = self.evaluator.pool;
         let (code, unless): (&str, &[Capabilities]) =
             (pool.text(rule.code), pool.ways(rule.unless));
-        let traced: bool = code == DYNAMIC_SHAPE && core::mem::take(&mut self.dynamic);
+        let traced: bool = code == DYNAMIC_SHAPE && core::mem::take(&mut self.extent.dynamic);
         let words = |this: &mut Self| {
             // Judging it again leaves the loop variables as they were when it broke.
             this.evaluator.judge(rule);

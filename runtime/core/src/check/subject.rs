@@ -58,6 +58,7 @@ pub(super) struct Slot<'a> {
 }
 
 impl<'a> Bound<'a> {
+    #[inline(always)]
     pub(super) fn new(
         op: &'a dyn Operator,
         row: &'static Op,

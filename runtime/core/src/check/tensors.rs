@@ -4,7 +4,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use opfit_schema::tosa::{Capabilities, Constness, OperandKind, Rule, Tensor, Trait, TypeSlot};
+use opfit_schema::tosa::{Capabilities, Constness, Rule, Tensor, Trait, TypeSlot};
 use opfit_tables::TOSA;
 
 use super::bind::ANY_RANK;
@@ -18,11 +18,11 @@ pub(super) const DYNAMIC_SHAPE: &str = "dynamic-shape";
 
 /// The extremes among some tensors.
 #[derive(Clone, Copy, Default)]
-struct Extent {
+pub(super) struct Extent {
     rank: usize,
     /// With a dynamic dimension counted as 1. It saturates, so that an overflow is over any limit.
     bytes: u64,
-    dynamic: bool,
+    pub(super) dynamic: bool,
     empty: bool,
 }
 
@@ -64,7 +64,7 @@ impl Extent {
 impl<'a> Inspection<'a> {
     /// The specification does not limit the rank of what only passes through a list.
     #[inline]
-    fn extent(&self, slot: &Slot<'_>) -> Extent {
+    fn extent_of(&self, slot: &Slot<'_>) -> Extent {
         let passes_through: bool = slot.row.list
             && slot.row.element == TypeSlot::Any
             && self.bound().target.vendor().is_none();
@@ -72,14 +72,20 @@ impl<'a> Inspection<'a> {
         Extent { rank: if passes_through { 0 } else { extent.rank }, ..extent }
     }
 
+    /// Takes a tensor into the operator's extent.
+    #[inline]
+    pub(super) fn measure(&mut self, slot: &Slot<'_>) {
+        self.extent = self.extent.max(self.extent_of(slot));
+    }
+
     /// The name and the type of the first tensor that is `wanted`.
     #[cold]
-    fn find_tensor(&self, wanted: impl Fn(Extent) -> bool) -> String {
+    fn find_tensor(&self, wanted: &dyn Fn(Extent) -> bool) -> String {
         let bound: Bound<'a> = self.bound();
         let found = bound
             .values(Port::Operands)
             .chain(bound.values(Port::Results))
-            .find(|slot| wanted(self.extent(slot)));
+            .find(|slot| wanted(self.extent_of(slot)));
         match (found, bound.op.variable()) {
             (Some(slot), _) => format!("{} is {}", slot.name(), slot.ty),
             (None, Some(ty)) => format!("the variable is {ty}"),
@@ -90,26 +96,10 @@ impl<'a> Inspection<'a> {
     #[inline]
     pub(super) fn check_tensors(&mut self) {
         let bound: Bound<'a> = self.bound();
-        let mut all = Extent::default();
-        for port in [Port::Operands, Port::Results] {
-            for (row, declaration, range) in
-                bound.declarations(port).filter(|entry| entry.0.kind != OperandKind::Shape)
-            {
-                for index in range {
-                    all = all.max(self.extent(&Slot {
-                        row,
-                        declaration,
-                        member: 0,
-                        index,
-                        ty: bound.op.value_type(port, index),
-                    }));
-                }
-            }
-        }
         if bound.row.traits.has(Trait::DeclaresVariable) {
-            all = bound.op.variable().map_or(all, Extent::of);
+            self.extent = bound.op.variable().map_or(self.extent, Extent::of);
         }
-        self.dynamic = all.dynamic;
+        let all: Extent = self.extent;
         let tightest: bool = self.ledger.usable.level == 0;
         if all.empty
             || !(tightest && all.rank_fits(self.ledger.limits) && all.bytes_fit(self.ledger.limits))
@@ -118,11 +108,12 @@ impl<'a> Inspection<'a> {
         }
     }
 
+    #[inline(never)]
     fn check_extent(&mut self, all: Extent) {
         if all.empty {
             let message: String = format!(
                 "{}, but every dimension must be at least 1",
-                self.find_tensor(|extent| extent.empty)
+                self.find_tensor(&|extent| extent.empty)
             );
             self.fault("empty-tensor", 0, message);
         }
@@ -133,7 +124,7 @@ impl<'a> Inspection<'a> {
             |this, limits| this.faulted & ANY_RANK != 0 || all.rank_fits(limits),
             |this| {
                 let (tensor, most) = (
-                    this.find_tensor(|extent| extent.rank == all.rank),
+                    this.find_tensor(&|extent| extent.rank == all.rank),
                     limits[usize::from(TOSA.max_rank)],
                 );
                 let message: String =
@@ -151,7 +142,7 @@ impl<'a> Inspection<'a> {
             |_, limits| all.bytes_fit(limits),
             |this| {
                 let (tensor, bits) = (
-                    this.find_tensor(|extent| extent.bytes == all.bytes),
+                    this.find_tensor(&|extent| extent.bytes == all.bytes),
                     limits[usize::from(TOSA.max_log2_size)],
                 );
                 let message: String =
@@ -164,14 +155,14 @@ impl<'a> Inspection<'a> {
     /// Every version after the first allows dynamic shapes.
     #[inline]
     pub(super) fn check_static(&mut self) {
-        if self.dynamic {
+        if self.extent.dynamic {
             let later = [Capabilities { version: 1, ..Capabilities::default() }];
             self.require(DYNAMIC_SHAPE, &later[..usize::from(TOSA.versions.len() > 1)], |this| {
                 Words {
                     cause: Some(Cause::Dynamic),
                     ..format!(
                         "{}, but TOSA {} needs static shapes",
-                        this.find_tensor(|extent| extent.dynamic),
+                        this.find_tensor(&|extent| extent.dynamic),
                         TOSA.versions[0].name
                     )
                     .into()

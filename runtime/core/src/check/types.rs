@@ -41,10 +41,7 @@ fn ways_of(signature: &Signature) -> Ways {
 }
 
 fn supports(ledger: &Ledger, signature: &Signature) -> bool {
-    let narrowing = ledger
-        .target
-        .vendor()
-        .and_then(|vendor| vendor.ops.iter().find(|op| op.name == signature.op.name));
+    let narrowing = ledger.target.vendor().and_then(|vendor| vendor.op(signature.op.name));
     ledger.meets(&ways_of(signature))
         && !narrowing
             .is_some_and(|op| op.unsupported_types.iter().any(|sets| signature.matches(sets)))

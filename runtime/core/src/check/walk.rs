@@ -9,12 +9,13 @@ use opfit_schema::eval::Scratch;
 use opfit_schema::quote::Short;
 use opfit_schema::tosa::{Op, Trait};
 
-use super::graph_op::{Known, value_type};
+use super::form::{self, Mark, Plan, Words};
+use super::graph_op::Known;
 use super::inspect::not_tosa;
 use super::ledger::{Ledger, Site};
 use super::memo::Memo;
 use super::{Severity, ValueType};
-use crate::graph::{Argument, Block, Defect, Graph, OpId, Type, ValueId};
+use crate::graph::{Argument, Block, Defect, Graph, OpData, OpId, Type, ValueId};
 use crate::target::TargetEnv;
 
 /// The resource that MLIR names for data that it was told to leave out.
@@ -25,9 +26,17 @@ pub(super) struct Input {
     pub(super) owner: OpId,
     pub(super) index: usize,
     pub(super) argument: Argument,
-    scope: u32,
     /// Whether an operator takes it, and so answers for its type.
     pub(super) used: bool,
+}
+
+/// What the walk knows of a value.
+#[derive(Clone, Copy)]
+pub(super) struct Passed {
+    /// The scope that it is defined in; 0 until the walk has passed its definition.
+    pub(super) scope: u32,
+    /// `None` if an operator that takes it has no form.
+    pub(super) mark: Option<Mark>,
 }
 
 /// What lies around an operator.
@@ -62,11 +71,12 @@ pub(super) struct Walk<'w, 'g> {
     pub(super) scratch: &'w mut Scratch,
     pub(super) operators: usize,
     pub(super) memo: Memo,
-    /// The scope of each operator that has been passed; 0 for the others.
-    scopes: Vec<u32>,
+    /// By the handle of a name.
+    plans: Vec<Option<Plan>>,
+    /// By the handle of a value.
+    passed: Vec<Passed>,
     last_scope: u32,
-    /// The scope of a value that the walk has not met, if it is known.
-    outside: Option<u32>,
+
     defects: HashMap<OpId, Vec<&'g Defect>>,
     capturing: hashbrown::HashSet<OpId>,
 }
@@ -78,11 +88,10 @@ impl<'w, 'g> Walk<'w, 'g> {
         options: &'w TargetEnv,
         scratch: &'w mut Scratch,
     ) -> Self {
-        let types: Vec<ValueType<'g>> =
-            graph.types.items.iter().map(|ty| value_type(graph, ty)).collect();
+        let plans = graph.names.iter().map(|name| Plan::of(name.row()?, options.vendor()));
         Self {
             graph,
-            known: Known { types, ..Known::default() },
+            known: Known::of_types(graph),
             arguments: HashMap::new(),
             unused_inputs: HashMap::new(),
             given,
@@ -90,10 +99,11 @@ impl<'w, 'g> Walk<'w, 'g> {
             options,
             scratch,
             operators: 0,
-            memo: Memo::default(),
-            scopes: alloc::vec![0; graph.ops.len()],
+            memo: Memo::new(),
+            plans: plans.collect(),
+            passed: alloc::vec![Passed { scope: 0, mark: None }; graph.values.len()],
             last_scope: 1,
-            outside: None,
+
             defects: HashMap::new(),
             capturing: hashbrown::HashSet::new(),
         }
@@ -107,7 +117,7 @@ impl<'w, 'g> Walk<'w, 'g> {
             }
         }
         self.declare_symbols(self.graph.top(), ledger);
-        self.graph.top().iter().for_each(|&op| self.visit(op, Around::TOP, ledger));
+        self.visit(self.graph.top(), Around::TOP, ledger);
         self.trace_origins(ledger);
         self.warn_of_file(ledger);
     }
@@ -140,7 +150,7 @@ impl<'w, 'g> Walk<'w, 'g> {
     }
 
     pub(super) fn ty(&self, value: ValueId) -> ValueType<'g> {
-        self.known.types[self.graph.type_of(value).index()]
+        self.known.types[self.graph.type_of(value).index()].0
     }
 
     pub(super) fn site(&self, op: OpId) -> Site<'g> {
@@ -148,7 +158,39 @@ impl<'w, 'g> Walk<'w, 'g> {
         Site { op: Some(op), name: Some(name.name()), row: name.row().map(|row| row.name) }
     }
 
-    fn visit(&mut self, op: OpId, around: Around, ledger: &mut Ledger) {
+    fn visit(&mut self, ops: &[OpId], around: Around, ledger: &mut Ledger) {
+        let (graph, mut room): (&'g Graph<'g>, Words) = (self.graph, [0; _]);
+        for &op in ops {
+            let data: &OpData = &graph.ops[op.index()];
+            let plan: Option<Plan> = self.plans[data.name.index()].filter(|_| {
+                data.regions.range().is_empty()
+                    && (self.defects.is_empty() || !self.defects.contains_key(&op))
+            });
+            let form: Option<(&Op, &[u32])> = plan.and_then(|plan| {
+                let values: (&[Passed], u32) = (&self.passed, around.scope);
+                let nesting: usize = self.known.nesting;
+                Some((plan.row, form::describe(&mut room, graph, (data, plan), values, nesting)?))
+            });
+            let (row, serial): (Option<&Op>, Option<usize>) = match form {
+                Some(form) => {
+                    self.operators += usize::from(data.position != Graph::IMPLIED);
+                    (Some(form.0), self.check_by_form(op, form, around, ledger))
+                }
+                None => {
+                    self.check_without_form(op, around, ledger);
+                    (graph.name(op).row(), None)
+                }
+            };
+            for index in data.results.range() {
+                let mark: Option<Mark> =
+                    Mark::of_result(graph, graph.values[index].ty, row, serial);
+                self.passed[index] = Passed { scope: around.scope, mark };
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn check_without_form(&mut self, op: OpId, around: Around, ledger: &mut Ledger) {
         let row: Option<&Op> = self.graph.name(op).row();
         let counts: bool = is_counted(self.graph, op);
         self.operators += usize::from(counts);
@@ -166,7 +208,7 @@ impl<'w, 'g> Walk<'w, 'g> {
                 {
                     self.check_frame(op, row, around, ledger)
                 }
-                Some(row) if is_of_tosa(row) => self.check_tosa(op, row, around, ledger),
+                Some(row) if is_of_tosa(row) => _ = self.inspect(op, row, around, ledger),
                 _ if counts || around.runs || self.graph.results(op).len() > 0 => {
                     not_tosa(ledger, self.graph.name(op).name(), Some(op))
                 }
@@ -179,7 +221,6 @@ impl<'w, 'g> Walk<'w, 'g> {
         if !self.graph.regions(op).is_empty() {
             self.visit_inside(op, around, sound, ledger);
         }
-        self.scopes[op.index()] = around.scope;
     }
 
     fn visit_inside(&mut self, op: OpId, around: Around, sound: bool, ledger: &mut Ledger) {
@@ -195,8 +236,7 @@ impl<'w, 'g> Walk<'w, 'g> {
     /// Checks only the regions of `op`.
     pub(super) fn run_inside(&mut self, op: OpId, ledger: &mut Ledger) {
         // Whatever the walk does not pass lies outside.
-        self.scopes.fill(Around::TOP.scope);
-        self.outside = Some(Around::TOP.scope);
+        self.passed.fill(Passed { scope: Around::TOP.scope, mark: None });
         if !self.graph.name(op).row().is_some_and(is_of_tosa) || self.check_graphs(op, ledger) {
             self.visit_inside(op, Around::TOP, true, ledger);
         }
@@ -245,21 +285,21 @@ impl<'w, 'g> Walk<'w, 'g> {
             }
             for block in blocks.iter().map(|&block| self.graph.block(block)) {
                 self.enter(block, op, inner.scope);
-                block.ops.iter().for_each(|&op| self.visit(op, inner, ledger));
+                self.visit(&block.ops, inner, ledger);
             }
         }
         self.known.nesting -= nests;
     }
 
     fn enter(&mut self, block: &Block, owner: OpId, scope: u32) {
-        let inputs = block.arguments.iter().enumerate();
-        self.arguments.extend(inputs.map(|(index, &argument)| {
-            (argument.value, Input { owner, index, argument, scope, used: false })
-        }));
+        for (index, &argument) in block.arguments.iter().enumerate() {
+            self.arguments.insert(argument.value, Input { owner, index, argument, used: false });
+            // It gets its mark once it is used, so that its first use is seen.
+            self.passed[argument.value.index()] = Passed { scope, mark: None };
+        }
     }
 
     /// Each operand must be defined before the operator, and in its scope.
-    #[inline]
     fn check_uses(
         &mut self,
         op: OpId,
@@ -269,16 +309,18 @@ impl<'w, 'g> Walk<'w, 'g> {
     ) {
         let mut worst: Option<u32> = None;
         for &operand in self.graph.operands(op) {
-            let scope: u32 = match self.graph.producer(operand) {
-                Some(producer) => self.scopes[producer.index()],
-                None => self.arguments.get_mut(&operand).map_or(
-                    self.outside.unwrap_or(around.scope),
-                    |input| {
-                        input.used |= answers_for_inputs;
-                        input.scope
-                    },
-                ),
-            };
+            let Passed { scope, mark } = &mut self.passed[operand.index()];
+            let scope: u32 = *scope;
+            if self.graph.producer(operand).is_none() {
+                match self.arguments.get_mut(&operand) {
+                    Some(input) if answers_for_inputs => {
+                        (input.used, *mark) = (true, Mark::runtime(self.graph.type_of(operand)));
+                    }
+                    // A stand-in, or the argument of a later block.
+                    None if scope == 0 => continue,
+                    _ => {}
+                }
+            }
             if scope != around.scope && (scope != 0 || around.ordered) {
                 worst = Some(worst.map_or(scope, |worst| worst.min(scope)));
             }

@@ -30,9 +30,9 @@ impl Signature {
     }
 
     /// Whether each type is in its set. A variable that has no type matches only an empty set.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn matches(&self, sets: &[ElementSet]) -> bool {
-        sets.iter().zip(self.types).all(|(set, id)| {
+        sets.iter().zip(&self.types).all(|(set, id)| {
             id.map_or(set.0 == 0 || *set == ElementSet::ALL, |id| set.contains(id))
         })
     }

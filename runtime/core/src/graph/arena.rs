@@ -65,6 +65,7 @@ impl<T> List<T> {
         Self { start: narrow(range.start), len: narrow(range.len()), of: PhantomData }
     }
 
+    #[inline(always)]
     pub(crate) fn push(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start: usize = pool.len();
         // Most lists are so short that this beats `extend`.
@@ -72,6 +73,7 @@ impl<T> List<T> {
         Self::new(start..pool.len())
     }
 
+    #[inline]
     pub(crate) fn range(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
     }

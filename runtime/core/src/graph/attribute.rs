@@ -19,6 +19,12 @@ pub struct Blob {
     len: usize,
 }
 
+impl Blob {
+    pub(crate) fn len(self) -> usize {
+        self.len
+    }
+}
+
 /// An attribute. [`Graph::elements`] decodes constant data, and [`Self::case_name`] reads an
 /// enumeration.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -186,6 +192,7 @@ impl Graph<'_> {
     }
 
     /// The attribute among `entries` that is called `name`.
+    #[inline]
     pub fn find_entry(&self, entries: &[NamedAttribute], name: &str) -> Option<Attribute> {
         let found = entries.iter().find(|entry| self.key(entry.key) == name);
         found.map(|entry| self.attribute(entry.value))

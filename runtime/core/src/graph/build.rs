@@ -54,7 +54,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Adds an operator to the end of `block`, or to the outermost operators.
-    #[inline]
+    #[inline(always)]
     pub fn add_op(&mut self, block: Option<BlockId>, new: NewOp<'_>) -> OpId {
         let op: OpId = OpId::at(self.ops.len());
         let first: usize = self.values.len();

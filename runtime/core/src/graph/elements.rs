@@ -35,6 +35,9 @@ pub enum Scalar {
     Float(&'static FloatFormat),
 }
 
+/// How a tensor's elements are read, and how many it has.
+pub(crate) type Layout = (Scalar, u64);
+
 /// One element.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
@@ -46,6 +49,7 @@ pub enum Number {
 
 impl Scalar {
     /// Its width.
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Self::Signed(bits) | Self::Unsigned(bits) => bits.clamp(1, 64),
@@ -54,6 +58,7 @@ impl Scalar {
     }
 
     /// The number that the low bits of `raw` stand for.
+    #[inline]
     pub fn number(self, raw: u64) -> Number {
         let spare: u32 = 64 - self.bits();
         match self {
@@ -147,11 +152,14 @@ impl<'a> Elements<'a> {
         if len != width && Some(len as u64) != self.count.checked_mul(width as u64) {
             return None;
         }
-        for start in (0..len).step_by(width) {
-            let raw: u64 = (start..start + width)
-                .rev()
-                .try_fold(0, |raw: u64, index| Some(raw << 8 | u64::from(byte(index)?)))?;
-            visit(if self.scalar.bits() == 1 { u64::from(raw != 0) } else { raw });
+        let (mut raw, mut shift): (u64, usize) = (0, 0);
+        for index in 0..len {
+            raw |= u64::from(byte(index)?) << shift;
+            shift += 8;
+            if shift == 8 * width {
+                visit(if self.scalar.bits() == 1 { u64::from(raw != 0) } else { raw });
+                (raw, shift) = (0, 0);
+            }
         }
         Some(())
     }
@@ -215,8 +223,13 @@ impl Graph<'_> {
             Attribute::Resource(ty, index) => (ty, self.resources[index as usize].data?),
             _ => return None,
         };
-        let count: u64 = self.ty(ty).element_count()?;
-        Some(Elements::new(self.scalar(ty)?, encoding, self.bytes(blob), count))
+        let (scalar, count): Layout = self.layout(ty)?;
+        Some(Elements::new(scalar, encoding, self.bytes(blob), count))
+    }
+
+    /// `None` unless it is a static tensor of plain numbers.
+    pub(crate) fn layout(&self, ty: TypeId) -> Option<Layout> {
+        self.scalar(ty).zip(self.ty(ty).element_count())
     }
 }
 

@@ -21,6 +21,7 @@ pub use attribute::Resource;
 pub use attribute::{Attribute, Blob, NamedAttribute};
 #[doc(hidden)]
 pub use build::NewOp;
+pub(crate) use elements::Layout;
 pub use elements::{Elements, Encoding, Number, Scalar};
 #[doc(inline)]
 pub use opfit_schema::float::FloatFormat;

@@ -32,6 +32,8 @@ pub(super) mod has {
     pub(crate) const USE_LIST_ORDERS: u8 = 0x20;
     pub(crate) const PROPERTIES: u8 = 0x40;
     pub(crate) const UNKNOWN: u8 = 0x80;
+    /// The parts that follow the operands.
+    pub(crate) const TAIL: u8 = SUCCESSORS | REGIONS | USE_LIST_ORDERS;
 }
 
 pub(super) mod attribute {
@@ -59,6 +61,10 @@ pub(super) mod attribute {
     pub(crate) const DISTINCT: u64 = 21;
     pub(crate) const FILE_RANGE: u64 = 22;
     pub(crate) const AFFINE_MAP: u64 = 23;
+
+    pub(crate) fn is_location(code: u64) -> bool {
+        matches!(code, CALL_SITE..=UNKNOWN_LOCATION | FILE_RANGE)
+    }
 }
 
 /// Those of the floating-point types are in the tables.

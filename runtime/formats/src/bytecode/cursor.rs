@@ -65,7 +65,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next `len` bytes, untouched.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, len: u64) -> Result<Self, ReadError> {
         let taken = usize::try_from(len).ok().and_then(|len| self.rest.split_off(..len));
         let rest: &'a [u8] = taken.ok_or_else(|| self.short())?;
@@ -73,7 +73,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Bytes that follow their length.
-    #[inline]
+    #[inline(always)]
     pub(super) fn blob(&mut self) -> Result<Self, ReadError> {
         let len: u64 = self.number()?;
         self.take(len)

@@ -26,8 +26,7 @@ pub(super) struct Decoder<'d, 'a> {
     types: Vec<Option<TypeId>>,
     /// How deep each decoded entry nests, so that sharing cannot get round the limit.
     heights: Vec<u8>,
-    /// The attributes that have been seen to be locations.
-    locations: Vec<bool>,
+
     depth: usize,
     deepest: usize,
     /// Entries may be shared, so a small file can describe a huge graph.
@@ -49,7 +48,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
             attributes: vec![None; file.attribute_count],
             types: vec![None; file.type_count],
             heights: vec![0; file.attribute_count + file.type_count],
-            locations: vec![false; file.attribute_count],
+
             depth: 0,
             deepest: 0,
             work_left: work.saturating_add(MAX_EXPANSION_BYTES),
@@ -67,6 +66,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
     }
 
     /// Copies short data, which rules may read, and leaves the rest untouched.
+    #[inline]
     pub(super) fn keep(&mut self, data: Cursor<'a>) -> Result<Blob, ReadError> {
         if data.rest.len() <= MAX_COPIED_BYTES {
             self.spend(data.rest.len())?;
@@ -142,27 +142,10 @@ impl<'d, 'a> Decoder<'d, 'a> {
         from: &mut Cursor<'a>,
     ) -> Result<Option<AttrId>, ReadError> {
         let index: usize = self.file.attribute_index(from)?;
-        let known: bool = self.file.unknown_location != Some(index);
-        if known && !self.locations[index] {
-            self.check_location(index)?;
+        if self.file.unknown_location == Some(index) {
+            return Ok(None);
         }
-        Ok(known.then(|| Graph::encoded_attribute(index as u32)))
-    }
-
-    #[inline(never)]
-    fn check_location(&mut self, index: usize) -> Result<(), ReadError> {
-        self.locations[index] = match self.file.entry(index)? {
-            Entry::Builtin(code, _) => matches!(
-                code,
-                attribute::CALL_SITE..=attribute::UNKNOWN_LOCATION | attribute::FILE_RANGE
-            ),
-            Entry::Text(text) => text.starts_with(b"loc("),
-            Entry::Quant(..) => false,
-            // A dialect may have locations of its own.
-            Entry::Foreign(_) => true,
-        };
-        let wrong = || self.file.stored(index).malformed("a location is another kind of attribute");
-        self.locations[index].then_some(()).ok_or_else(wrong)
+        self.file.check_location(index).map(|()| Some(Graph::encoded_attribute(index as u32)))
     }
 
     /// An entry as text. One that we cannot decode gets a mark, so that checking can go on.

@@ -230,10 +230,47 @@ impl<'a> File<'a> {
         Cursor::new(self.bytes, bound(index)..bound(index + 1))
     }
 
+    /// Makes sure that an attribute is a location, by its first bytes alone.
+    #[inline(always)]
+    pub(super) fn check_location(&self, index: usize) -> Result<(), ReadError> {
+        // Nearly every one is builtin, and has a code of one byte.
+        if let Some(&[start, end]) = self.entries[index..].first_chunk()
+            && let Some(&[first, ..]) = self.bytes.get((start >> 1) as usize..(end >> 1) as usize)
+            && end & u64::from(first) & 1 != 0
+            && self.builtin_run.contains(&index)
+            && attribute::is_location((first >> 1).into())
+        {
+            return Ok(());
+        }
+        self.check_other_location(index)
+    }
+
+    #[inline(never)]
+    fn check_other_location(&self, index: usize) -> Result<(), ReadError> {
+        let data: Cursor<'a> = self.stored(index);
+        let is_location: bool = if self.is_text(index) {
+            data.rest.starts_with(b"loc(")
+        } else {
+            match self.entry(index)? {
+                Entry::Builtin(code, _) => attribute::is_location(code),
+                // A dialect may have locations of its own.
+                other => matches!(other, Entry::Foreign(_)),
+            }
+        };
+        is_location
+            .then_some(())
+            .ok_or_else(|| data.malformed("a location is another kind of attribute"))
+    }
+
+    #[inline(always)]
+    fn is_text(&self, index: usize) -> bool {
+        self.entries[index + 1] & 1 == 0
+    }
+
     #[inline(always)]
     pub(super) fn entry(&self, index: usize) -> Result<Entry<'a>, ReadError> {
         let mut data: Cursor<'a> = self.stored(index);
-        if self.entries[index + 1] & 1 == 0 {
+        if self.is_text(index) {
             return data.until_zero().map(Entry::Text);
         }
         if self.builtin_run.contains(&index) {

@@ -1,7 +1,9 @@
 //! The IR section: operators, regions and blocks, and the numbers by which they name values.
 
 use hashbrown::HashMap;
-use opfit::graph::{AttrId, BlockId, NewOp, OpId, RegionId, Type, TypeId, ValueId};
+use opfit::graph::{
+    AttrId, BlockId, List, NameId, NamedAttribute, NewOp, OpId, RegionId, Type, TypeId, ValueId,
+};
 use opfit::ops::Trait;
 use opfit_schema::limits::{MAX_REGION_DEPTH, MAX_RESULTS};
 use opfit_schema::tosa::Op;
@@ -12,6 +14,9 @@ use super::decode::Decoder;
 use super::properties::{Properties, Stored, with_foreign_resources};
 use crate::trail::Trail;
 use crate::{ReadError, Reader};
+
+/// So many operators are far less than a stretch of the trail, unless they are huge.
+const OPS_PER_VISIT: u64 = 256;
 
 /// The start of an operator.
 struct Head {
@@ -89,7 +94,7 @@ pub(super) fn read<'d, 'a>(
 }
 
 /// The length of a list of operands, results or arguments.
-#[inline]
+#[inline(always)]
 fn value_count(from: &mut Cursor<'_>) -> Result<usize, ReadError> {
     match from.count()? {
         count @ ..=MAX_RESULTS => Ok(count),
@@ -121,9 +126,15 @@ impl<'a> Ir<'_, 'a> {
             let block = block.ok_or_else(|| from.malformed("the outermost block has arguments"))?;
             self.read_arguments(from, block)?;
         }
-        (0..ops).try_for_each(|_| self.read_op(from, block))
+        let mut ahead: Cursor<'a> = *from;
+        for _ in 0..ops {
+            self.read_op(&mut ahead, block)?;
+        }
+        *from = ahead;
+        Ok(())
     }
 
+    #[inline(never)]
     fn read_arguments(&mut self, from: &mut Cursor<'a>, block: BlockId) -> Result<(), ReadError> {
         let (count, file) = (value_count(from)?, self.decoder.file);
         for position in 0..count as u64 {
@@ -135,7 +146,7 @@ impl<'a> Ir<'_, 'a> {
             let ty: TypeId = self.decoder.type_at(ty)?;
             let location = if located { self.decoder.next_location(from)? } else { None };
             let value: ValueId = self.decoder.graph.add_argument(block, ty, location, position);
-            self.define(from, value)?;
+            self.define(*from, value)?;
         }
         if file.version >= since::USE_LIST_ORDERS && from.byte()? != 0 {
             skip_use_list_orders(from, count)?;
@@ -144,7 +155,7 @@ impl<'a> Ir<'_, 'a> {
     }
 
     /// What comes before an operator's regions. Its operands and results go on the stacks.
-    #[inline]
+    #[inline(always)]
     fn read_head(&mut self, from: &mut Cursor<'a>) -> Result<Head, ReadError> {
         let kind: usize = from.index(self.properties.kinds.len(), "operator name")?;
         let mask: u8 = from.byte()?;
@@ -166,70 +177,93 @@ impl<'a> Ir<'_, 'a> {
         let mut early: Early = Early::Not;
         for _ in 0..if has(has::OPERANDS) { value_count(from)? } else { 0 } {
             let slot: usize = self.scope + from.index(self.values.len() - self.scope, "value")?;
-            let value: ValueId =
-                self.values[slot].unwrap_or_else(|| self.stand_in(slot, &mut early));
+            let value: ValueId = self.values[slot].unwrap_or_else(|| {
+                let (value, how): (ValueId, Early) = self.stand_in(slot);
+                early = early.max(how);
+                value
+            });
             self.operands.push(value);
         }
         Ok(Head { mask, location, stored, early })
     }
 
+    #[inline(always)]
     fn read_op(&mut self, from: &mut Cursor<'a>, block: Option<BlockId>) -> Result<(), ReadError> {
         let (first_result, first_operand) = (self.results.len(), self.operands.len());
-        let mut ahead: Cursor<'a> = *from;
-        let Head { mask, location, stored, early } = self.read_head(&mut ahead)?;
-        *from = ahead;
-        let has = |part: u8| mask & part != 0;
-        let mut new: NewOp<'_> = NewOp::new(self.properties.kinds[stored.kind].id);
-        (new.location, new.position) = (location, self.ops_read);
+        let Head { mask, location, stored, early } = self.read_head(from)?;
+        let (name, position): (NameId, u64) =
+            (self.properties.kinds[stored.kind].id, self.ops_read);
+        let mut attributes: List<NamedAttribute> = NewOp::new(name).attributes;
         self.ops_read += 1;
-        self.trail.visit(from.offset());
+        if self.ops_read.is_multiple_of(OPS_PER_VISIT) {
+            self.trail.visit(from.offset());
+        }
         let mut legacy: bool = false;
-        if has(has::DICTIONARY | has::PROPERTIES) {
+        if mask & (has::DICTIONARY | has::PROPERTIES) != 0 {
             legacy = self.properties.is_legacy(stored, self.operands.len() - first_operand)?;
             if !legacy {
-                new.attributes = self.properties.attributes(&mut self.decoder, stored)?;
+                attributes = self.properties.attributes(&mut self.decoder, stored)?;
             }
         }
-        if block.is_none() && self.decoder.has_foreign_resources {
-            new.attributes = with_foreign_resources(self.decoder.graph, new.attributes);
-        }
-        let tail: (Vec<BlockId>, Vec<RegionId>);
-        if has(has::SUCCESSORS | has::USE_LIST_ORDERS | has::REGIONS) {
-            tail = self.read_tail(from, stored.kind, mask, self.results.len() - first_result)?;
-            (new.successors, new.regions) = (&tail.0, &tail.1);
-        }
-        (new.operands, new.results) =
-            (&self.operands[first_operand..], &self.results[first_result..]);
-        let op: OpId = self.decoder.graph.add_op(block, new);
+        let head = || {
+            let mut new: NewOp<'_> = NewOp::new(name);
+            (new.location, new.position, new.attributes) = (location, position, attributes);
+            new
+        };
+        let op: OpId = if mask & has::TAIL == 0 && block.is_some() {
+            let mut new: NewOp<'_> = head();
+            (new.operands, new.results) =
+                (&self.operands[first_operand..], &self.results[first_result..]);
+            self.decoder.graph.add_op(block, new)
+        } else {
+            // A copy lets the caller's cursor stay in registers.
+            let mut ahead: Cursor<'a> = *from;
+            let firsts: (usize, usize) = (first_operand, first_result);
+            let op: OpId =
+                self.read_tail(&mut ahead, block, head(), (stored.kind, mask), firsts)?;
+            *from = ahead;
+            op
+        };
         self.operands.truncate(first_operand);
         self.results.truncate(first_result);
         if legacy || early != Early::Not {
             self.note_faults(op, legacy, early);
         }
-        self.decoder.graph.results(op).try_for_each(|value| self.define(from, value))
+        for value in self.decoder.graph.results(op) {
+            self.define(*from, value)?;
+        }
+        Ok(())
     }
 
-    /// The parts that few operators have: successors, use-list orders and regions.
+    /// Adds an operator with the parts that few have: successors, use-list orders and regions.
     #[inline(never)]
     fn read_tail(
         &mut self,
         from: &mut Cursor<'a>,
-        kind: usize,
-        mask: u8,
-        results: usize,
-    ) -> Result<(Vec<BlockId>, Vec<RegionId>), ReadError> {
-        let mut successors: Vec<BlockId> = Vec::new();
+        block: Option<BlockId>,
+        head: NewOp<'_>,
+        (kind, mask): (usize, u8),
+        (first_operand, first_result): (usize, usize),
+    ) -> Result<OpId, ReadError> {
+        let (mut successors, mut regions): (Vec<BlockId>, Vec<RegionId>) = Default::default();
+        let mut new: NewOp<'_> = head;
+        if block.is_none() && self.decoder.has_foreign_resources {
+            new.attributes = with_foreign_resources(self.decoder.graph, new.attributes);
+        }
         if mask & has::SUCCESSORS != 0 {
             let blocks: &[BlockId] = self.regions.last().map_or(&[], |region| &region.blocks);
             successors = from.list(|from| Ok(blocks[from.index(blocks.len(), "block")?]))?;
         }
         if mask & has::USE_LIST_ORDERS != 0 {
-            skip_use_list_orders(from, results)?;
+            skip_use_list_orders(from, self.results.len() - first_result)?;
         }
-        if mask & has::REGIONS == 0 {
-            return Ok((successors, Vec::new()));
+        if mask & has::REGIONS != 0 {
+            regions = self.read_regions(from, self.properties.kinds[kind].row)?;
         }
-        Ok((successors, self.read_regions(from, self.properties.kinds[kind].row)?))
+        (new.successors, new.regions) = (&successors, &regions);
+        (new.operands, new.results) =
+            (&self.operands[first_operand..], &self.results[first_result..]);
+        Ok(self.decoder.graph.add_op(block, new))
     }
 
     #[cold]
@@ -246,29 +280,35 @@ impl<'a> Ir<'_, 'a> {
     }
 
     #[cold]
-    fn stand_in(&mut self, slot: usize, early: &mut Early) -> ValueId {
+    fn stand_in(&mut self, slot: usize) -> (ValueId, Early) {
         let owner: usize = self.regions.partition_point(|region| region.first_value <= slot) - 1;
         let how: Early = if self.regions[owner].ordered { Early::Wrongly } else { Early::Legally };
-        *early = how.max(*early);
+
         let graph = &mut self.decoder.graph;
         let ty: TypeId = graph.intern_type(Type::Index);
-        *self.awaited.entry(slot).or_insert_with(|| graph.add_value(ty))
+        (*self.awaited.entry(slot).or_insert_with(|| graph.add_value(ty)), how)
     }
 
     /// Gives `value` the next number of the innermost region.
-    #[inline]
-    fn define(&mut self, from: &Cursor<'a>, value: ValueId) -> Result<(), ReadError> {
+    #[inline(always)]
+    fn define(&mut self, from: Cursor<'a>, value: ValueId) -> Result<(), ReadError> {
         // Nothing can name the results of an outermost operator.
         let Some(region) = self.regions.last_mut() else { return Ok(()) };
         let Some(slot) = self.values.get_mut(region.next_value) else {
             return Err(from.malformed("a region defines more values than it says"));
         };
         *slot = Some(value);
-        if !self.awaited.is_empty() {
-            self.stand_ins.extend(self.awaited.remove(&region.next_value).map(|old| (old, value)));
-        }
+        let slot: usize = region.next_value;
         region.next_value += 1;
+        if !self.awaited.is_empty() {
+            self.end_wait(slot, value);
+        }
         Ok(())
+    }
+
+    #[cold]
+    fn end_wait(&mut self, slot: usize, value: ValueId) {
+        self.stand_ins.extend(self.awaited.remove(&slot).map(|old| (old, value)));
     }
 
     fn read_regions(

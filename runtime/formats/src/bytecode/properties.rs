@@ -63,7 +63,9 @@ impl<'a> Properties<'a> {
         let mut entries: Vec<Shared> = Vec::new();
         if !section.rest.is_empty() {
             let mut from: Cursor<'a> = section;
-            for _ in 0..from.count()? {
+            let count: usize = from.count()?;
+            entries.reserve(count);
+            for _ in 0..count {
                 let start = u32::try_from(from.offset() - section.offset());
                 let start: u32 =
                     start.map_err(|_| from.too_large("the properties exceed 4 GiB"))?;
@@ -81,6 +83,7 @@ impl<'a> Properties<'a> {
         self.entries.len()
     }
 
+    #[inline(always)]
     fn entry(&self, index: usize) -> Result<Cursor<'a>, ReadError> {
         let mut from: Cursor<'a> = self.section;
         from.take(self.entries[index].start.into())?;
@@ -88,13 +91,18 @@ impl<'a> Properties<'a> {
     }
 
     /// Whether its slots are those of TOSA 0.x, which must not be read by the names of 1.0.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_legacy(&self, stored: Stored, operands: usize) -> Result<bool, ReadError> {
         let (true, Some(row), Some(index)) =
             (self.may_be_legacy, self.kinds[stored.kind].row, stored.properties)
         else {
             return Ok(false);
         };
+        self.is_legacy_entry(row, index, operands)
+    }
+
+    #[inline(never)]
+    fn is_legacy_entry(&self, row: &Op, index: usize, operands: usize) -> Result<bool, ReadError> {
         if row.legacy.operands.iter().any(|&count| usize::from(count) == operands) {
             return Ok(true);
         }
@@ -102,19 +110,28 @@ impl<'a> Properties<'a> {
             && count_slots(self.entry(index)?)? > row.attributes.len())
     }
 
+    #[inline(always)]
     pub(super) fn attributes(
         &mut self,
         decoder: &mut Decoder<'_, 'a>,
         stored: Stored,
     ) -> Result<List<NamedAttribute>, ReadError> {
-        let id: NameId = self.kinds[stored.kind].id;
-        let known: Option<List<NamedAttribute>> = match (stored.dictionary, stored.properties) {
-            (None, Some(at)) => {
-                self.entries[at].last.filter(|last| last.0 == id).map(|last| last.1)
-            }
-            _ => self.with_dictionary.get(&stored).copied(),
-        };
-        if let Some(list) = known {
+        if let (None, Some(at)) = (stored.dictionary, stored.properties)
+            && let Some((id, list)) = self.entries[at].last
+            && id == self.kinds[stored.kind].id
+        {
+            return Ok(list);
+        }
+        self.read_attributes(decoder, stored)
+    }
+
+    #[inline(never)]
+    fn read_attributes(
+        &mut self,
+        decoder: &mut Decoder<'_, 'a>,
+        stored: Stored,
+    ) -> Result<List<NamedAttribute>, ReadError> {
+        if let Some(&list) = stored.dictionary.and_then(|_| self.with_dictionary.get(&stored)) {
             return Ok(list);
         }
         let mut entries: Entries = Entries::new();
@@ -130,7 +147,7 @@ impl<'a> Properties<'a> {
         decoder.spend(size_of_val(entries.as_slice()))?;
         let list: List<NamedAttribute> = decoder.graph.add_dictionary(&entries);
         match (stored.dictionary, stored.properties) {
-            (None, Some(at)) => self.entries[at].last = Some((id, list)),
+            (None, Some(at)) => self.entries[at].last = Some((self.kinds[stored.kind].id, list)),
             _ => _ = self.with_dictionary.insert(stored, list),
         }
         Ok(list)
@@ -252,12 +269,10 @@ fn add_entries(
 }
 
 /// LLVM 21 stores the case of an enumeration as a string.
+#[inline]
 fn as_declared(graph: &mut Graph<'_>, declared: &tosa::Attribute, value: AttrId) -> AttrId {
-    let (AttributeKind::Enum(cases), Attribute::String(text)) =
-        (declared.kind, graph.attribute(value))
-    else {
-        return value;
-    };
+    let AttributeKind::Enum(cases) = declared.kind else { return value };
+    let Attribute::String(text) = graph.attribute(value) else { return value };
     Attribute::case(cases, graph.bytes(text)).map_or(value, |case| graph.add_attribute(case))
 }
 

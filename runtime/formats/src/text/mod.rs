@@ -8,6 +8,7 @@ mod dense;
 mod dictionary;
 mod foreign;
 mod location;
+mod neighbourly;
 mod operation;
 mod parser;
 mod quantized;

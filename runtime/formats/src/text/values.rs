@@ -8,6 +8,7 @@ use opfit_schema::quote::quote;
 
 use super::DEFINED_TWICE;
 use super::cursor::{Cursor, Parsed, continues_word, error_at};
+use super::neighbourly::Neighbourly;
 use super::parser::TextParser;
 use super::types::same_type;
 
@@ -23,7 +24,7 @@ pub(crate) const UNSTATED_TYPE: &str = "?";
 #[derive(Default)]
 pub(super) struct Scope {
     /// The first result of each name, and how many it has.
-    values: HashMap<u64, (ValueId, u32)>,
+    values: HashMap<u64, (ValueId, u32), Neighbourly>,
     /// Each block, and where it was first named if it has not been defined yet.
     labels: HashMap<u64, (BlockId, Option<usize>)>,
     start: usize,

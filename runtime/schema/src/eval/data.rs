@@ -1,5 +1,7 @@
 //! The values of constant operands, decoded when a rule first asks for them.
 
+use core::convert::identity;
+
 use super::{Evaluator, Float, Place, Subject, Value, index_below};
 use crate::tosa::{Binary, ExprId, Tensor};
 
@@ -41,31 +43,39 @@ impl Data {
 
 impl<S: Subject> Evaluator<'_, S> {
     /// A tensor's values.
+    #[inline]
     pub fn load(&mut self, place: Place) -> Data {
         self.scratch.loads += 1;
         // Rules go through a list in order, so only the latest are worth a look.
-        if let Some(&(_, data)) =
-            self.scratch.loaded.iter().rev().take(8).find(|entry| entry.0 == place)
-        {
-            return data;
+        let mut latest = self.scratch.loaded.iter().rev().take(8);
+        match latest.find(|entry| entry.0 == place.key()) {
+            Some(&(_, data)) => data,
+            None => self.decode(place),
         }
+    }
+
+    #[inline(never)]
+    fn decode(&mut self, place: Place) -> Data {
         let start: usize = self.scratch.pool.len();
         let stored: Stored = self.subject.values(place, self.scratch.fuel, &mut self.scratch.pool);
         let data = Data { stored, start, len: self.scratch.pool.len() - start };
         self.scratch.fuel = self.scratch.fuel.saturating_sub(data.len as u64);
-        self.scratch.loaded.push((place, data));
+        self.scratch.loaded.push((place.key(), data));
         data
     }
 
     /// The value at `index`, which is below the tensor's count.
+    #[inline]
     pub fn value_at(&self, data: Data, index: usize) -> Value {
         let index: usize = if data.len == 1 { 0 } else { index };
-        match (data.known(), self.scratch.pool[data.start..][..data.len].get(index)) {
-            (Err(undecided), _) => undecided,
-            (_, None) => Value::Fault,
-            (_, Some(&bits)) if data.stored == Stored::Floats => Value::Float(Float(bits)),
-            (_, Some(&i64::MIN)) if data.stored == Stored::Entries => Value::Unknown,
-            (_, Some(&value)) => Value::Int(value),
+        let bits: Option<i64> = (index < data.len).then(|| self.scratch.pool[data.start + index]);
+        match (data.stored, bits) {
+            (Stored::Entries, Some(i64::MIN)) | (Stored::Runtime | Stored::Unavailable, _) => {
+                Value::Unknown
+            }
+            (Stored::Integers | Stored::Entries, Some(value)) => Value::Int(value),
+            (Stored::Floats, Some(bits)) => Value::Float(Float(bits)),
+            _ => Value::Fault,
         }
     }
 
@@ -75,7 +85,12 @@ impl<S: Subject> Evaluator<'_, S> {
         Ok((data, if data.len == 1 { self.count(place).int()? as usize } else { data.len }))
     }
 
-    pub(super) fn entry(&mut self, tensor: Tensor, index: ExprId) -> Result<Value, Value> {
+    #[inline(never)]
+    pub(super) fn entry(&mut self, tensor: Tensor, index: ExprId) -> Value {
+        self.find_entry(tensor, index).unwrap_or_else(identity)
+    }
+
+    fn find_entry(&mut self, tensor: Tensor, index: ExprId) -> Result<Value, Value> {
         let (place, index): (Place, i64) = (self.place(tensor)?, self.int(index)?);
         let data: Data = self.load(place).known()?;
         let count: usize = if index == 0 { data.len } else { self.all(place)?.1 };

@@ -61,7 +61,7 @@ impl<S: Subject> Evaluator<'_, S> {
             Loop::Range(from, to) => {
                 let (from, to): (i64, i64) = (self.int(from)?, self.int(to)?);
                 self.repeat(to.saturating_sub(from).max(0) as usize, |this, turn| {
-                    this.scratch.locals[local] = Value::Int(from + turn as i64);
+                    *this.scratch.local_mut(local) = Value::Int(from + turn as i64);
                     this.turn(inner, require, local + 1)
                 })
             }
@@ -70,7 +70,7 @@ impl<S: Subject> Evaluator<'_, S> {
                     return Ok(Outcome::Holds);
                 };
                 self.repeat(data.len, |this, turn| {
-                    this.scratch.locals[local] = this.value_at(data, turn);
+                    *this.scratch.local_mut(local) = this.value_at(data, turn);
                     this.turn(inner, require, local + 1)
                 })
             }
@@ -85,8 +85,8 @@ impl<S: Subject> Evaluator<'_, S> {
                     } else {
                         this.paired(places, turn).unwrap_or_default().1
                     };
-                    this.scratch.locals[local] = this.value_at(a, i);
-                    this.scratch.locals[local + 1] = this.value_at(b, j);
+                    *this.scratch.local_mut(local) = this.value_at(a, i);
+                    *this.scratch.local_mut(local + 1) = this.value_at(b, j);
                     this.turn(inner, require, local + 2)
                 })
             }

@@ -3,6 +3,7 @@
 mod data;
 mod loops;
 mod numbers;
+mod scratch;
 mod shapes;
 mod value;
 
@@ -10,9 +11,9 @@ use alloc::vec::Vec;
 
 pub use data::{Data, Stored};
 pub use loops::Outcome;
+pub use scratch::{Scratch, slot_leaves};
 pub use value::{Float, Value};
 
-use crate::limits::{MAX_LOOP_VARIABLES, MAX_SYMBOLS, MAX_VARIABLES};
 use crate::tosa::{Binary, ElementId, Expr, ExprId, List, Pool, Tables, Tensor};
 
 /// One tensor: a [`Tensor`] that is no list, or a member of one that is.
@@ -27,6 +28,19 @@ pub enum Place {
 }
 
 impl Place {
+    /// A number that no other place has.
+    #[inline]
+    fn key(self) -> u64 {
+        let (kind, position, member): (u64, u8, usize) = match self {
+            Self::Operand(position, member) => (0, position, member),
+            Self::Attribute(position) => (1, position, 0),
+            Self::RegionInput(position, member) => (2, position, member),
+            Self::RegionOutput(position, member) => (3, position, member),
+            Self::Variable => (4, 0, 0),
+        };
+        (member as u64) << 16 | u64::from(position) << 8 | kind
+    }
+
     /// Member `index` of `list`. What is no list is its own member 0.
     #[inline]
     pub fn member(list: Tensor, index: usize) -> Self {
@@ -76,53 +90,6 @@ pub trait Subject {
     fn option_text(&self, option: u8) -> &str;
 }
 
-/// What an evaluation writes to. It is kept from one operator to the next, so that checking does
-/// not allocate.
-#[derive(Debug)]
-pub struct Scratch {
-    /// The operator's symbols.
-    pub symbols: [Value; MAX_SYMBOLS],
-    /// Its type variables.
-    pub variables: [Value; MAX_VARIABLES],
-    /// The loop variables; after a broken rule, those of the turn that broke it.
-    pub locals: [Value; MAX_LOOP_VARIABLES],
-    /// How many more values may be decoded or visited.
-    pub fuel: u64,
-    /// How often values have been asked for.
-    pub loads: u64,
-    pool: Vec<i64>,
-    loaded: Vec<(Place, Data)>,
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        Self {
-            symbols: [Value::Unknown; MAX_SYMBOLS],
-            variables: [Value::Unknown; MAX_VARIABLES],
-            locals: [Value::Unknown; MAX_LOOP_VARIABLES],
-            fuel: 0,
-            loads: 0,
-            // Room for the multipliers and shifts of a wide layer.
-            pool: Vec::with_capacity(1 << 13),
-            loaded: Vec::with_capacity(MAX_VARIABLES),
-        }
-    }
-}
-
-impl Scratch {
-    /// Forgets the last operator, for one that has so many symbols.
-    pub fn reset(&mut self, symbols: usize) {
-        self.symbols[..symbols].fill(Value::Unknown);
-        self.variables.fill(Value::Unknown);
-        self.pool.clear();
-        self.loaded.clear();
-    }
-
-    fn spend(&mut self, steps: u64) -> bool {
-        self.fuel.checked_sub(steps).map(|left| self.fuel = left).is_some()
-    }
-}
-
 /// Evaluates expressions about one operator.
 #[derive(Debug)]
 pub struct Evaluator<'e, S> {
@@ -142,30 +109,40 @@ impl<S: Subject> Evaluator<'_, S> {
     /// The value of an expression.
     #[inline(always)]
     pub fn value(&mut self, expr: ExprId) -> Value {
-        // Half of all nodes are these, and they are not worth a call.
-        match *self.pool.expr(expr) {
-            Expr::Int(value) => Value::Int(value),
-            Expr::Symbol(index) => self.scratch.symbols[usize::from(index)],
-            Expr::Local(index) => self.scratch.locals[usize::from(index)],
-            Expr::Variable(index) => self.scratch.variables[usize::from(index)],
-            Expr::Limit(index) => Value::Int(self.limits[usize::from(index)]),
-            Expr::Binary(operator, left, right) => self.binary(operator, left, right),
-            _ => self.other(expr),
+        // Half of all expressions are leaves, and they are not worth a call.
+        self.scratch.slot(expr).unwrap_or_else(|| self.node(expr))
+    }
+
+    // Each common kind of node has a function of its own, so that this one needs no stack frame.
+    #[inline(never)]
+    fn node(&mut self, expr: ExprId) -> Value {
+        match self.pool.expr(expr) {
+            &Expr::Binary(operator, left, right) => self.binary(operator, left, right),
+            &Expr::Int(value) => Value::Int(value),
+            &Expr::Limit(index) => {
+                self.limits.get(usize::from(index)).copied().map_or(Value::Fault, Value::Int)
+            }
+            &Expr::Entry(tensor, index) => self.entry(tensor, index),
+            &Expr::Call(function, tensors, numbers) if tensors.len == 0 => {
+                self.of_numbers(function, numbers)
+            }
+            &Expr::Call(function, tensors, numbers) => self.of_tensors(function, tensors, numbers),
+            other => self.other(other),
         }
     }
 
     #[inline(never)]
     fn binary(&mut self, operator: Binary, left: ExprId, right: ExprId) -> Value {
-        match (operator, self.value(left)) {
-            (Binary::And, Value::FALSE) => Value::FALSE,
-            (Binary::Or, Value::TRUE) => Value::TRUE,
-            (_, left) => Value::binary(operator, left, self.value(right)),
+        let left: Value = self.value(left);
+        if operator >= Binary::And && left == Value::from(operator == Binary::Or) {
+            return left;
         }
+        Value::binary(operator, left, self.value(right))
     }
 
     #[inline(never)]
-    fn other(&mut self, expr: ExprId) -> Value {
-        match *self.pool.expr(expr) {
+    fn other(&mut self, expr: &Expr) -> Value {
+        match *expr {
             Expr::Option(index) => Value::Int(self.subject.option_number(index)),
             Expr::OptionIs(index, text) => {
                 (self.subject.option_text(index) == self.pool.text(text)).into()
@@ -182,21 +159,12 @@ impl<S: Subject> Evaluator<'_, S> {
                 Value::Int(truth) => self.value(if truth != 0 { then } else { otherwise }),
                 undecided => undecided,
             },
-            Expr::Entry(tensor, index) => {
-                self.entry(tensor, index).unwrap_or_else(|undecided| undecided)
-            }
-            Expr::Call(function, tensors, numbers) if tensors.len == 0 => self
-                .of_numbers(function, self.pool.numbers(numbers))
-                .unwrap_or_else(|undecided| undecided),
-            Expr::Call(function, tensors, numbers) => self
-                .of_tensors(function, self.pool.tensors(tensors), self.pool.numbers(numbers))
-                .unwrap_or_else(|undecided| undecided),
             _ => Value::Fault,
         }
     }
 
     /// An integer, or else the value that stands in its way.
-    #[inline(never)]
+    #[inline]
     fn int(&mut self, expr: ExprId) -> Result<i64, Value> {
         self.value(expr).int()
     }

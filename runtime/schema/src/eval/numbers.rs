@@ -1,10 +1,17 @@
 //! The functions of numbers and element types.
 
+use core::convert::identity;
+
 use super::{Evaluator, Subject, Value};
-use crate::tosa::{Element, ElementClass, ElementId, ExprId, Function};
+use crate::tosa::{Element, ElementClass, ElementId, ExprId, Function, Run};
 
 impl<S: Subject> Evaluator<'_, S> {
-    pub(super) fn of_numbers(
+    #[inline(never)]
+    pub(super) fn of_numbers(&mut self, function: Function, arguments: Run<ExprId>) -> Value {
+        self.call_on_numbers(function, self.pool.numbers(arguments)).unwrap_or_else(identity)
+    }
+
+    fn call_on_numbers(
         &mut self,
         function: Function,
         arguments: &[ExprId],

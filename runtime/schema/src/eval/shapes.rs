@@ -1,15 +1,30 @@
 //! The functions of tensors.
 
+use core::convert::identity;
+
 use super::{Evaluator, Place, Stored, Subject, Value, View, index_below};
-use crate::tosa::{Binary, ExprId, Function, Tensor};
+use crate::tosa::{Binary, ExprId, Function, Run, Tensor};
 
 pub(super) fn product(dims: &[i64]) -> Value {
-    dims.iter()
-        .fold(Value::Int(1), |count, &size| Value::binary(Binary::Mul, count, Value::size(size)))
+    let times = |count: i64, &size: &i64| {
+        Value::binary(Binary::Mul, Value::Int(count), Value::size(size)).int()
+    };
+    dims.iter().try_fold(1, times).map_or_else(identity, Value::Int)
 }
 
 impl<S: Subject> Evaluator<'_, S> {
+    #[inline(never)]
     pub(super) fn of_tensors(
+        &mut self,
+        function: Function,
+        tensors: Run<Tensor>,
+        numbers: Run<ExprId>,
+    ) -> Value {
+        self.call_on_tensors(function, self.pool.tensors(tensors), self.pool.numbers(numbers))
+            .unwrap_or_else(identity)
+    }
+
+    fn call_on_tensors(
         &mut self,
         function: Function,
         tensors: &[Tensor],

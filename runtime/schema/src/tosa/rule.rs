@@ -122,8 +122,8 @@ pub enum Expr {
     Call(Function, Run<Tensor>, Run<ExprId>),
 }
 
-/// An infix operator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// An infix operator. Those that may not need their right side come last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[expect(missing_docs, reason = "each means what it does in Rust")]
 pub enum Binary {
     Add,

@@ -33,6 +33,14 @@ pub struct Vendor {
     pub codes: &'static [Code],
 }
 
+impl Vendor {
+    /// What it changes of the TOSA operator with this name.
+    #[doc(hidden)]
+    pub fn op(&self, name: &str) -> Option<&'static VendorOp> {
+        self.ops.binary_search_by_key(&name, |op| op.name).ok().map(|index| &self.ops[index])
+    }
+}
+
 /// An option of a vendor's target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VendorOption {

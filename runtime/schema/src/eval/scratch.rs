@@ -1,0 +1,109 @@
+//! What an evaluation writes to.
+
+use alloc::vec::Vec;
+
+use super::{Data, Value};
+use crate::limits::{MAX_LOOP_VARIABLES, MAX_SYMBOLS, MAX_VARIABLES};
+use crate::tosa::{ElementId, Expr, ExprId};
+
+// The slots hold the symbols, the type variables, the loop variables and the least numbers.
+const VARIABLES: usize = MAX_SYMBOLS;
+const LOCALS: usize = VARIABLES + MAX_VARIABLES;
+const NUMBERS: usize = LOCALS + MAX_LOOP_VARIABLES;
+const SLOTS: usize = NUMBERS + 17;
+
+/// The expressions that every pool starts with. Their positions are those of their values' slots.
+pub fn slot_leaves() -> impl Iterator<Item = Expr> {
+    (0..SLOTS).map(|slot| match slot {
+        ..VARIABLES => Expr::Symbol(slot as u8),
+        VARIABLES..LOCALS => Expr::Variable((slot - VARIABLES) as u8),
+        LOCALS..NUMBERS => Expr::Local((slot - LOCALS) as u8),
+        NUMBERS.. => Expr::Int((slot - NUMBERS) as i64),
+    })
+}
+
+/// Room to evaluate in. It is kept from one operator to the next, so that checking does not
+/// allocate.
+#[derive(Debug)]
+pub struct Scratch {
+    slots: [Value; SLOTS],
+    /// How many more values may be decoded or visited.
+    pub fuel: u64,
+    /// How often values have been asked for.
+    pub loads: u64,
+    pub(super) pool: Vec<i64>,
+    /// By [`super::Place::key`].
+    pub(super) loaded: Vec<(u64, Data)>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        let number = |slot: usize| slot.checked_sub(NUMBERS).map_or(Value::Unknown, Value::from);
+        Self {
+            slots: core::array::from_fn(number),
+            fuel: 0,
+            loads: 0,
+            // Room for the multipliers and shifts of a wide layer.
+            pool: Vec::with_capacity(1 << 13),
+            loaded: Vec::with_capacity(MAX_VARIABLES),
+        }
+    }
+}
+
+impl Scratch {
+    /// Forgets the last operator, for one that has so many symbols.
+    #[inline]
+    pub fn reset(&mut self, symbols: usize) {
+        self.slots[..symbols].fill(Value::Unknown);
+        self.slots[VARIABLES..LOCALS].fill(Value::Unknown);
+        self.forget_data();
+    }
+
+    /// Forgets the values of the last operator's tensors.
+    #[inline]
+    pub fn forget_data(&mut self) {
+        self.pool.clear();
+        self.loaded.clear();
+    }
+
+    /// One of the operator's symbols.
+    #[inline]
+    pub fn symbol(&self, index: u8) -> Value {
+        self.slots[usize::from(index)]
+    }
+
+    /// The same, to be bound.
+    #[inline]
+    pub fn symbol_mut(&mut self, index: u8) -> &mut Value {
+        &mut self.slots[usize::from(index)]
+    }
+
+    /// One of its type variables.
+    #[inline]
+    pub fn variable_mut(&mut self, index: u8) -> &mut Value {
+        &mut self.slots[VARIABLES + usize::from(index)]
+    }
+
+    /// A loop variable. After a broken rule it is that of the turn that broke it.
+    #[inline]
+    pub fn local_mut(&mut self, index: usize) -> &mut Value {
+        &mut self.slots[LOCALS + index]
+    }
+
+    /// The element types that the type variables have.
+    #[inline]
+    pub fn elements(&self) -> [Option<ElementId>; MAX_VARIABLES] {
+        core::array::from_fn(|index| self.slots[VARIABLES + index].element())
+    }
+
+    /// The value of `expr`, if it is one of [`slot_leaves`].
+    #[inline(always)]
+    pub(super) fn slot(&self, expr: ExprId) -> Option<Value> {
+        self.slots.get(usize::from(expr.0)).copied()
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, steps: u64) -> bool {
+        self.fuel.checked_sub(steps).map(|left| self.fuel = left).is_some()
+    }
+}
