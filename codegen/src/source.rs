@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use opfit_schema::limits::MAX_TABLE_BYTES;
-use serde::de::DeserializeOwned;
 
 use crate::{Error, Mistake};
 
@@ -48,25 +47,6 @@ impl Source {
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
         paths.sort();
         paths.iter().map(|path| Self::read(path)).collect()
-    }
-
-    /// The file as a tree of `T`, whose `toml::Spanned` fields give offsets for [`Self::mistake`].
-    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
-        toml::from_str(&self.text).map_err(|error| {
-            let offset: usize = error.span().map_or(0, |span| span.start);
-            let message: &str = error.message();
-            // serde words these as: unknown field `a`, expected one of `b`, `c`
-            let mut quoted = message.split('`').skip(1).step_by(2);
-            match quoted.next().filter(|_| message.starts_with("unknown ")) {
-                Some(typed) if message.starts_with("unknown field") => {
-                    self.mistake(offset, format!("unknown key `{typed}`")).suggest(typed, quoted)
-                }
-                Some(typed) => {
-                    self.mistake(offset, format!("unknown value `{typed}`")).suggest(typed, quoted)
-                }
-                None => self.mistake(offset, message),
-            }
-        })
     }
 
     /// The line and the column of a byte offset, both from 1.

@@ -1,17 +1,17 @@
 //! Loads the table of a dialect.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::Range;
 
 use opfit_schema::quote::Quoted;
 use proc_macro2::Ident;
 use quote::{format_ident, quote};
-use serde::Deserialize;
 use toml::Spanned;
 
 use super::spec::is_word;
 use super::{ParameterSpec, Part, Requirement, TypeSpec};
+use crate::read::{Map, shapes};
 use crate::{Error, Mistake, Source, versioned};
 
 type Name = Spanned<String>;
@@ -22,40 +22,31 @@ const C_KEYWORDS: &str = "alignas alignof and asm auto bool case catch char clas
     operator or private protected public register requires restrict short signed sizeof switch \
     template this throw typedef typeid typename union unsigned using void volatile xor";
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(rename = "format")]
-    _format: i64,
-    dialect: Name,
-    c_name: Option<Name>,
-    target_kind: Option<Name>,
-    #[serde(default)]
-    chips: BTreeMap<String, Spanned<Vec<Name>>>,
-    #[serde(default, rename = "type")]
-    types: BTreeMap<Name, TypeEntry>,
-}
+shapes! {
+    struct File {
+        _format as "format": i64,
+        dialect: Name,
+        c_name: Option<Name>,
+        target_kind: Option<Name>,
+        chips: Map<Spanned<Vec<Name>>> = default,
+        types as "type": Map<TypeEntry> = default,
+    }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct TypeEntry {
-    doc: Name,
-    c_name: Option<Name>,
-    chips: Option<Name>,
-    #[serde(default)]
-    parameters: Vec<ParameterEntry>,
-    #[serde(default)]
-    memref_element: bool,
-}
+    struct TypeEntry {
+        doc: Name,
+        c_name: Option<Name>,
+        chips: Option<Name>,
+        parameters: Vec<ParameterEntry> = default,
+        memref_element: bool = default,
+    }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ParameterEntry {
-    name: Name,
-    doc: Name,
-    one_of: Option<Spanned<Vec<String>>>,
-    bits: Option<Spanned<Vec<u32>>>,
-    range: Option<Spanned<(i64, i64)>>,
+    struct ParameterEntry {
+        name: Name,
+        doc: Name,
+        one_of: Option<Spanned<Vec<String>>>,
+        bits: Option<Spanned<Vec<u32>>>,
+        range: Option<Spanned<(i64, i64)>>,
+    }
 }
 
 /// A dialect.
@@ -156,7 +147,7 @@ impl Loader<'_> {
         let c_name: String = self.c_name(c_name.as_ref(), dialect)?;
         let mut taken: BTreeSet<(bool, String)> = BTreeSet::new();
         let mut lowered: Vec<TableType> = Vec::new();
-        for (mnemonic, entry) in types {
+        for (mnemonic, entry) in types.iter() {
             let Some(ty) = self.ty(mnemonic, entry) else { continue };
             for (in_c, name) in [(false, ty.spec.ident.to_string()), (true, ty.c_name.clone())] {
                 if !taken.insert((in_c, name.clone())) {
@@ -177,7 +168,7 @@ impl Loader<'_> {
         let Some(set) = set else { return Vec::new() };
         let Some(chips) = self.file.chips.get(set.get_ref()) else {
             let message: String = format!("unknown set of chips {}", Quoted(set.get_ref()));
-            let known = self.file.chips.keys().map(String::as_str);
+            let known = self.file.chips.iter().map(|(name, _)| name.get_ref().as_str());
             self.mistakes
                 .push(self.source.mistake(set.span().start, message).suggest(set.get_ref(), known));
             return Vec::new();

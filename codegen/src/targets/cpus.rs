@@ -42,7 +42,10 @@ fn family_row(source: &Source, family: &Family, mistakes: &mut Vec<Mistake>) -> 
         keys: keep_all(family.keys.iter().map(keep)),
         features: keep_all(family.features.iter().map(keep)),
         triple_features: keep_all(
-            family.triple_features.iter().map(|(name, prefix)| (keep(name), keep(prefix))),
+            family
+                .triple_features
+                .iter()
+                .map(|(name, prefix)| (keep(name.get_ref()), keep(prefix))),
         ),
         cpus: masks("CPU", |group| &group.cpus),
         architectures: masks("architecture", |group| &group.architectures),

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use opfit_schema::kind::{Canonicalizer, Constraint, KindRow, Literal, OptionRow, OptionType};
+use opfit_schema::kind::{Constraint, KindRow, Literal, OptionRow, OptionType};
 use toml::Spanned;
 
-use super::tree::{CanonicalizerName, File, KindEntry, Name, Node, OptionEntry};
+use super::tree::{File, KindEntry, Name, Node, OptionEntry};
 use super::{Declared, Placed, check_name, gather, mistake, origin};
 use crate::source::{keep_all, keep_str};
 use crate::{Mistake, Source};
@@ -91,11 +91,7 @@ fn kind_row(
         device_type: body.device_type,
         keys: keep_all(body.keys.iter().map(|key| keep_str(key.as_str()))),
         options: keep_all(options),
-        canonicalizer: body.canonicalize.map(|name| match name {
-            CanonicalizerName::CpuFeatures => Canonicalizer::CpuFeatures,
-            CanonicalizerName::Subgroups => Canonicalizer::Subgroups,
-            CanonicalizerName::Tosa => Canonicalizer::Tosa,
-        }),
+        canonicalizer: body.canonicalize,
     };
     Placed { row, origin: origin(source, name) }
 }
@@ -124,7 +120,7 @@ fn add_values(
             Ok(row) => row.constraint = Some(Constraint::Prefix(text)),
         }
     }
-    for (name, value) in &kind.defaults {
+    for (name, value) in kind.defaults.iter() {
         let set = find(source, options, name)
             .and_then(|row| literal(source, row, value).map(|value| row.default = Some(value)));
         mistakes.extend(set.err());

@@ -6,10 +6,8 @@ use std::ops::Deref;
 
 use toml::Spanned;
 
+use crate::read::Map;
 use crate::{Mistake, Source};
-
-/// A TOML table whose keys keep their places.
-pub(super) type Map<T> = BTreeMap<Spanned<String>, T>;
 
 /// A key, a string, or a part of one.
 #[derive(Clone, Copy, Debug)]

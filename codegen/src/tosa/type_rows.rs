@@ -7,8 +7,9 @@ use toml::Spanned;
 use super::collect;
 use super::elements::element_set;
 use super::merge::Merged;
-use super::text::{Map, Text, entries};
+use super::text::{Text, entries};
 use super::vocabulary::{feature_set, find_version};
+use crate::read::Map;
 use crate::source::keep_all;
 use crate::{Mistake, Source};
 

@@ -6,7 +6,8 @@ use opfit_schema::tosa::{
 
 use super::elements;
 use super::file::{CodeTable, File};
-use super::text::{Map, Text, at_most, declared, distinct, entries};
+use super::text::{Text, at_most, declared, distinct, entries};
+use crate::read::Map;
 use crate::source::{keep_all, keep_str};
 use crate::{Mistake, Source};
 
