@@ -1,6 +1,6 @@
 //! Rows as the Rust expressions that rebuild them.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
 /// A value that can be written as a constant expression.
@@ -14,11 +14,8 @@ macro_rules! emit_structs {
         impl $crate::emit::Emit for $row {
             fn emit(&self) -> proc_macro2::TokenStream {
                 let Self { $($field),* } = self;
-                let fields = [$({
-                    let value = $crate::emit::Emit::emit($field);
-                    quote::quote!($field: #value)
-                }),*];
-                quote::quote!($row { #(#fields),* })
+                let path: &[&str] = &[stringify!($row)];
+                $crate::emit::construct(path, &[$(stringify!($field)),*], &[$($field),*])
             }
         }
     )*};
@@ -30,21 +27,11 @@ macro_rules! emit_enums {
         impl $crate::emit::Emit for $row {
             fn emit(&self) -> proc_macro2::TokenStream {
                 match self {$(
-                    Self::$variant $(($($part),*))? $({ $($field),* })? => {
-                        let tokens = quote::quote!($row::$variant);
-                        $(
-                            let parts = [$($crate::emit::Emit::emit($part)),*];
-                            let tokens = quote::quote!(#tokens(#(#parts),*));
-                        )?
-                        $(
-                            let fields = [$({
-                                let value = $crate::emit::Emit::emit($field);
-                                quote::quote!($field: #value)
-                            }),*];
-                            let tokens = quote::quote!(#tokens { #(#fields),* });
-                        )?
-                        tokens
-                    }
+                    Self::$variant $(($($part),*))? $({ $($field),* })? => $crate::emit::construct(
+                        &[stringify!($row), stringify!($variant)],
+                        &[$($(stringify!($field)),*)?],
+                        &[$($($part),*)? $($($field),*)?],
+                    ),
                 )*}
             }
         }
@@ -52,6 +39,25 @@ macro_rules! emit_enums {
 }
 
 pub(crate) use {emit_enums, emit_structs};
+
+/// A struct or a variant: `path`, `path(values)`, or `path { names: values }`. It is one function
+/// because a `quote!` for each row type is slow to compile.
+pub(crate) fn construct(path: &[&str], names: &[&str], values: &[&dyn Emit]) -> TokenStream {
+    let ident = |name: &&str| Ident::new(name, Span::call_site());
+    let (path, fields) = (path.iter().map(ident), names.iter().map(ident));
+    let parts = values.iter().map(|value| value.emit());
+    match (names, values) {
+        (_, []) => quote!(#(#path)::*),
+        ([], _) => quote!(#(#path)::* (#(#parts),*)),
+        _ => quote!(#(#path)::* { #(#fields: #parts),* }),
+    }
+}
+
+/// `&[…]`, in one function for the same reason.
+fn slice(len: usize, value: &dyn Fn(usize) -> TokenStream) -> TokenStream {
+    let values = (0..len).map(value);
+    quote!(&[#(#values),*])
+}
 
 macro_rules! emit_integers {
     ($($integer:ty => $literal:ident),*) => {$(
@@ -90,16 +96,15 @@ impl<T: Emit> Emit for &T {
 
 impl<T: Emit> Emit for &[T] {
     fn emit(&self) -> TokenStream {
-        let values = self.iter().map(Emit::emit);
-        quote!(&[#(#values),*])
+        slice(self.len(), &|position| self[position].emit())
     }
 }
 
 impl<T: Emit> Emit for Option<T> {
     fn emit(&self) -> TokenStream {
-        match self.as_ref().map(Emit::emit) {
-            Some(value) => quote!(Some(#value)),
-            None => quote!(None),
+        match self {
+            Some(value) => construct(&["Some"], &[], &[value]),
+            None => construct(&["None"], &[], &[]),
         }
     }
 }

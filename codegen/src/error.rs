@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use opfit_schema::suggest::did_you_mean;
 
+use crate::order::sorted;
+
 /// One mistake in a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
@@ -26,8 +28,15 @@ impl Mistake {
 
     /// Suggests the nearest of the names that `typed` could have been, or else lists them.
     pub(crate) fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut names: Vec<&str> = Vec::new();
+        for name in known {
+            names.push(name);
+        }
+        self.suggest_among(typed, &names)
+    }
+
+    fn suggest_among(self, typed: &str, known: &[&str]) -> Self {
         const LISTED: usize = 40;
-        let known: Vec<&str> = known.into_iter().collect();
         match did_you_mean(typed, known.iter().copied()) {
             Some(question) => self.with_help(question),
             None if known.is_empty() => self.with_help("none is declared"),
@@ -79,8 +88,9 @@ pub struct Error {
 impl Error {
     /// `Ok` when there is no mistake. One in a shared part is found once for each user of that
     /// part, and kept once.
-    pub(crate) fn unless_empty(mut mistakes: Vec<Mistake>) -> Result<(), Self> {
-        mistakes.sort_by(|a, b| (&a.path, a.place).cmp(&(&b.path, b.place)));
+    pub(crate) fn unless_empty(mistakes: Vec<Mistake>) -> Result<(), Self> {
+        let mut mistakes: Vec<Mistake> =
+            sorted(&mistakes, |a, b| (&a.path, a.place).cmp(&(&b.path, b.place)));
         mistakes.dedup_by(|a, b| (&a.path, a.place) == (&b.path, b.place));
         if mistakes.is_empty() { Ok(()) } else { Err(Self { mistakes }) }
     }

@@ -6,13 +6,14 @@
 //! places), check and lower (that tree to the rows of `opfit-schema`), and emit (rows to source).
 //! The steps before the last also serve tables that are loaded at run time.
 
-#[cfg(feature = "derive")]
+#[cfg(any(feature = "derive", test))]
 #[doc(hidden)]
 pub mod derive;
 #[doc(hidden)]
 pub mod dialect;
 mod emit;
 mod error;
+mod order;
 mod read;
 mod source;
 #[doc(hidden)]

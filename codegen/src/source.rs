@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use opfit_schema::limits::MAX_TABLE_BYTES;
 
+use crate::order::sorted;
 use crate::{Error, Mistake};
 
 /// The text of one table file.
@@ -45,8 +46,7 @@ impl Source {
             .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
             .map_err(|error| Mistake::in_file(folder, error))?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-        paths.sort();
-        paths.iter().map(|path| Self::read(path)).collect()
+        sorted(&paths, PathBuf::cmp).iter().map(|path| Self::read(path)).collect()
     }
 
     /// The line and the column of a byte offset, both from 1.
@@ -74,7 +74,13 @@ pub(crate) fn keep<T>(row: T) -> &'static T {
 
 /// [`keep`] for a list of rows.
 pub(crate) fn keep_all<T>(rows: impl IntoIterator<Item = T>) -> &'static [T] {
-    Box::leak(rows.into_iter().collect())
+    // A loop, since `collect` is much more to compile for each of the many callers.
+    let mut kept: Vec<T> = Vec::new();
+    for row in rows {
+        kept.push(row);
+    }
+    kept.shrink_to_fit();
+    kept.leak()
 }
 
 /// [`keep`] for text.

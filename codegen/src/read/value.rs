@@ -1,6 +1,5 @@
 //! One value of a TOML file, and the mistakes of reading it as what it is not.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use opfit_schema::quote::Quoted;
@@ -8,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Read;
+use crate::order::positions;
 use crate::{Mistake, Source};
 
 /// A key of a table whose keys are fixed.
@@ -128,12 +128,9 @@ impl<'v> Value<'v> {
     pub(super) fn each_entry(self, read: &mut OnEntry<'_>) -> Result<(), Mistake> {
         let DeValue::Table(table) = self.parsed() else { return Err(self.mismatch("a table")) };
         let entries: Vec<_> = table.iter().collect();
-        let mut order: BTreeMap<&str, usize> = BTreeMap::new();
-        for (position, (key, _)) in entries.iter().enumerate() {
-            order.insert(key.get_ref(), position);
-        }
-        for (&key, &position) in &order {
+        for position in positions(entries.len(), &|a, b| entries[a].0.cmp(entries[b].0)) {
             let (placed, parsed) = entries[position];
+            let key: &str = placed.get_ref();
             read(Spanned::new(placed.span(), key.to_owned()), Self { key, parsed, ..self })?;
         }
         Ok(())

@@ -32,8 +32,8 @@ fn family_row(source: &Source, family: &Family, mistakes: &mut Vec<Mistake>) -> 
     let mut masks = |what: &str, names: fn(&Group) -> &Vec<Name>| -> FeatureMasks {
         let named = (groups.iter())
             .flat_map(|&(group, mask)| names(group).iter().map(move |name| (source, name, mask)));
-        let named = gather(what, named, mistakes).into_iter();
-        keep_all(named.map(|(name, mask)| (keep_str(name), mask.body)))
+        let named = gather(what, named, mistakes);
+        keep_all(named.iter().map(|(name, mask)| (keep_str(name), mask.body)))
     };
     let keep = |text: &String| keep_str(text.as_str());
     CpuFamily {

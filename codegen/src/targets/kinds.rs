@@ -1,17 +1,16 @@
 //! Checks kinds and their options, and lowers them to rows.
 
-use std::collections::BTreeMap;
-
 use opfit_schema::kind::{Constraint, KindRow, Literal, OptionRow, OptionType};
 use toml::Spanned;
 
 use super::tree::{File, KindEntry, Name, Node, OptionEntry};
 use super::{Declared, Placed, check_name, gather, mistake, origin};
+use crate::order::ByName;
 use crate::source::{keep_all, keep_str};
 use crate::{Mistake, Source};
 
 /// Every option that kinds may name. One whose type is misspelt has no row.
-type Glossary<'a> = BTreeMap<&'a str, Option<OptionRow>>;
+type Glossary<'a> = ByName<'a, Option<OptionRow>>;
 
 /// The standard options, and the kinds by name.
 pub(super) fn lower(
@@ -21,9 +20,10 @@ pub(super) fn lower(
     let options = files.iter().flat_map(|(source, file)| {
         file.option.iter().map(move |(name, entry)| (*source, name, entry))
     });
-    let glossary: Glossary = (gather("option", options, mistakes).into_iter())
-        .map(|(name, option)| (name, option_row(&option).map_err(|m| mistakes.push(m)).ok()))
-        .collect();
+    let mut glossary: Glossary = ByName::new();
+    for (name, option) in gather("option", options, mistakes).iter() {
+        glossary.insert(name, option_row(option).map_err(|m| mistakes.push(m)).ok());
+    }
     let standard: Vec<(&Source, &Name)> = (files.iter())
         .flat_map(|(source, file)| file.standard.iter().map(move |name| (*source, name)))
         .collect();
@@ -31,8 +31,8 @@ pub(super) fn lower(
         file.kind.iter().map(move |(name, entry)| (*source, name, entry))
     });
     let standard_rows: Vec<OptionRow> = look_up(&glossary, &[], &standard, mistakes);
-    let kinds: Vec<Placed<KindRow>> = (gather("kind", kinds, mistakes).values())
-        .map(|kind| kind_row(kind, &glossary, &standard, mistakes))
+    let kinds: Vec<Placed<KindRow>> = (gather("kind", kinds, mistakes).iter())
+        .map(|(_, kind)| kind_row(kind, &glossary, &standard, mistakes))
         .collect();
     (keep_all(standard_rows), kinds)
 }
@@ -65,7 +65,7 @@ fn look_up(
     let row = |&(source, name): &(&Source, &Name)| {
         let found: Option<&Option<OptionRow>> = glossary.get(name.get_ref().as_str());
         if found.is_none() {
-            mistakes.push(unknown_option(source, name, glossary.keys().copied()));
+            mistakes.push(unknown_option(source, name, glossary.names()));
         }
         *found?
     };
@@ -105,7 +105,7 @@ fn add_values(
 ) {
     let prefixes = kind.prefixes.iter().map(|(name, text)| (source, name, (text, false)));
     let fixed = kind.fixed.iter().map(|(name, text)| (source, name, (text, true)));
-    for bound in gather("a bound on", prefixes.chain(fixed), mistakes).values() {
+    for (_, bound) in gather("a bound on", prefixes.chain(fixed), mistakes).iter() {
         let (text, is_fixed) = (keep_str(bound.body.0.as_str()), bound.body.1);
         match find(source, options, bound.name) {
             Err(mistake) => mistakes.push(mistake),

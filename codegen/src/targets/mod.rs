@@ -10,12 +10,12 @@ mod tags;
 mod tests;
 mod tree;
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use opfit_schema::kind::{CpuFamily, KindRow, OptionRow, TAG_MARKS, TagGroup, is_name};
 use toml::Spanned;
 
+use crate::order::ByName;
 use crate::{Error, Mistake, Source, versioned};
 use tree::{File, Name};
 
@@ -82,8 +82,8 @@ fn gather<'a, T>(
     what: &str,
     declarations: impl IntoIterator<Item = (&'a Source, &'a Name, T)>,
     mistakes: &mut Vec<Mistake>,
-) -> BTreeMap<&'a str, Declared<'a, T>> {
-    let mut gathered: BTreeMap<&str, Declared<T>> = BTreeMap::new();
+) -> ByName<'a, Declared<'a, T>> {
+    let mut gathered: ByName<Declared<T>> = ByName::new();
     for (source, name, body) in declarations {
         match gathered.get(name.get_ref().as_str()) {
             Some(first) => mistakes.push(

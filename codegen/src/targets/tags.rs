@@ -1,7 +1,5 @@
 //! Checks tags against their kinds, and lowers them to rows with their shared parts written out.
 
-use std::collections::BTreeMap;
-
 use opfit_schema::kind::{KindRow, Literal, OptionRow, OptionType, Settings, TagGroup};
 use opfit_schema::limits::{MAX_EXTENDS_CHAIN, MAX_TARGET_DEPTH};
 use toml::Spanned;
@@ -9,6 +7,7 @@ use toml::Spanned;
 use super::kinds::{literal, unknown_option};
 use super::tree::{File, Name, Node, Table};
 use super::{Declared, Placed, check_name, gather, mistake, origin};
+use crate::order::ByName;
 use crate::source::{keep_all, keep_str};
 use crate::{Mistake, Source};
 
@@ -17,12 +16,12 @@ const INCLUDE: &str = "include";
 const KIND: &str = "kind";
 
 /// The options of a target, with those of the parts that it includes.
-type Merged<'a> = BTreeMap<&'a str, Declared<'a, &'a Spanned<Node>>>;
+type Merged<'a> = ByName<'a, Declared<'a, &'a Spanned<Node>>>;
 
 struct Lowering<'a> {
     standard: &'a [OptionRow],
     kinds: &'a [Placed<KindRow>],
-    parts: BTreeMap<&'a str, Declared<'a, &'a Table>>,
+    parts: ByName<'a, Declared<'a, &'a Table>>,
 }
 
 pub(super) fn lower(
@@ -51,7 +50,7 @@ pub(super) fn lower(
         }
     }
     let all_names = all_names.iter().map(|(source, name)| (*source, name, ()));
-    for (name, tag) in gather("tag", all_names, mistakes) {
+    for (name, tag) in gather("tag", all_names, mistakes).iter() {
         check_name(tag.source, tag.name, mistakes);
         if kinds.iter().any(|kind| kind.row.name == name) {
             let found: Mistake = mistake(tag.source, tag.name, format!("`{name}` is a kind"));
@@ -67,7 +66,7 @@ impl<'a> Lowering<'a> {
         source: &'a Source,
         group: &'a Spanned<Table>,
     ) -> Result<(Vec<Name>, Settings), Mistake> {
-        let mut merged: Merged = self.merge(source, group.get_ref())?;
+        let merged: Merged = self.merge(source, group.get_ref())?;
         let name = |item: &Spanned<Node>| match item.get_ref() {
             Node::Str(text) => Some(Spanned::new(item.span(), text.clone())),
             _ => None,
@@ -80,23 +79,22 @@ impl<'a> Lowering<'a> {
             mistake(source, group, "these tags have no names")
                 .with_help(format!("add `{NAMES} = [\"maker/board\"]`"))
         })?;
-        merged.remove(NAMES);
         Ok((names, self.settings(source, group, &merged, 0)?))
     }
 
     /// Follows `include`. What is nearer to the tag wins.
     fn merge(&self, mut source: &'a Source, mut table: &'a Table) -> Result<Merged<'a>, Mistake> {
-        let mut merged: Merged = BTreeMap::new();
+        let mut merged: Merged = ByName::new();
         let mut followed: usize = 0;
         loop {
             for (name, body) in table.iter().filter(|(name, _)| name.get_ref() != INCLUDE) {
-                merged.entry(name.get_ref()).or_insert(Declared { source, name, body });
+                merged.or_insert(name.get_ref(), Declared { source, name, body });
             }
             let Some(include) = table.get(INCLUDE) else { return Ok(merged) };
             let name: &str = text(source, INCLUDE, include)?;
             let part: &Declared<&Table> = self.parts.get(name).ok_or_else(|| {
                 mistake(source, include, format!("unknown part `{name}`"))
-                    .suggest(name, self.parts.keys().copied())
+                    .suggest(name, self.parts.names())
             })?;
             followed += 1;
             if followed > MAX_EXTENDS_CHAIN {
@@ -131,8 +129,8 @@ impl<'a> Lowering<'a> {
         })?;
         let options = || self.standard.iter().chain(row.options);
         let mut settings: Vec<(&'static str, Literal)> = Vec::new();
-        for (name, given) in merged {
-            let option: &OptionRow = options().find(|row| row.name == *name).ok_or_else(|| {
+        for (name, given) in merged.iter().filter(|&(name, _)| depth > 0 || name != NAMES) {
+            let option: &OptionRow = options().find(|row| row.name == name).ok_or_else(|| {
                 unknown_option(given.source, given.name, options().map(|row| row.name))
             })?;
             settings.push((option.name, self.value(given.source, option, given.body, depth)?));

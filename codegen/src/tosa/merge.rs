@@ -17,10 +17,7 @@ pub(super) struct Merged<'s> {
 }
 
 impl<'s> Merged<'s> {
-    pub(super) fn list(
-        &self,
-        field: impl Fn(&'s OpTable) -> &'s [Spanned<String>],
-    ) -> Vec<Text<'s>> {
+    pub(super) fn list(&self, field: fn(&'s OpTable) -> &'s [Spanned<String>]) -> Vec<Text<'s>> {
         self.parts
             .iter()
             .flat_map(|&(key, table)| field(table).iter().map(move |item| key.sibling(item)))
@@ -33,7 +30,7 @@ impl<'s> Merged<'s> {
 
     pub(super) fn text(
         &self,
-        field: impl Fn(&'s OpTable) -> &'s Option<Spanned<String>>,
+        field: fn(&'s OpTable) -> &'s Option<Spanned<String>>,
     ) -> Option<Text<'s>> {
         self.last(|key, table| field(table).as_ref().map(|text| key.sibling(text)))
     }

@@ -23,6 +23,7 @@ use opfit_schema::tosa::{Op, Pool, Tables};
 
 pub use vendor::{VendorTables, load_vendor};
 
+use crate::order::sorted;
 use crate::source::{keep_all, keep_str};
 use crate::{Error, Mistake, Source, versioned};
 use file::{File, OpTable};
@@ -66,8 +67,8 @@ pub fn load(sources: &[Source]) -> Result<Lowered, Error> {
     mistakes.extend(shared_opcodes(&ops));
     Error::unless_empty(mistakes)?;
     tables.pool = pools.finish(&sources[0])?;
-    ops.sort_by_key(|(_, op)| op.name);
-    tables.ops = keep_all(ops.into_iter().map(|(_, op)| op));
+    tables.ops =
+        keep_all(sorted(&ops, |a, b| a.1.name.cmp(b.1.name)).into_iter().map(|(_, op)| op));
     Ok(Lowered { tables, places })
 }
 
@@ -94,8 +95,12 @@ fn collect<T>(
     results: impl IntoIterator<Item = Result<T, Mistake>>,
     mistakes: &mut Vec<Mistake>,
 ) -> Vec<T> {
-    results
-        .into_iter()
-        .filter_map(|result| result.map_err(|mistake| mistakes.push(mistake)).ok())
-        .collect()
+    let mut kept: Vec<T> = Vec::new();
+    for result in results {
+        match result {
+            Ok(value) => kept.push(value),
+            Err(mistake) => mistakes.push(mistake),
+        }
+    }
+    kept
 }

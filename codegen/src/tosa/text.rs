@@ -1,11 +1,11 @@
 //! A piece of a table's text that knows its place.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Deref;
 
 use toml::Spanned;
 
+use crate::order::{ByName, sorted};
 use crate::read::Map;
 use crate::{Mistake, Source};
 
@@ -78,12 +78,20 @@ impl<'s> Text<'s> {
     pub(super) fn find<'n>(
         self,
         what: &str,
-        names: impl IntoIterator<Item = &'n str> + Clone,
+        names: impl IntoIterator<Item = &'n str>,
     ) -> Result<usize, Mistake> {
-        let found: Option<usize> = names.clone().into_iter().position(|name| name == self.text);
-        found.ok_or_else(|| {
-            self.mistake(format!("unknown {what} `{}`", self.text)).suggest(self.text, names)
-        })
+        let mut passed: Vec<&str> = Vec::new();
+        for name in names {
+            if name == self.text {
+                return Ok(passed.len());
+            }
+            passed.push(name);
+        }
+        Err(self.unknown(what, passed))
+    }
+
+    fn unknown(self, what: &str, known: Vec<&str>) -> Mistake {
+        self.mistake(format!("unknown {what} `{}`", self.text)).suggest(self.text, known)
     }
 
     /// This text, if rules could read it as a name.
@@ -117,26 +125,32 @@ pub(super) fn is_name_char(character: char) -> bool {
 
 /// The entries of a table, in the order in which they are written.
 pub(super) fn entries<'s, T>(source: &'s Source, map: &'s Map<T>) -> Vec<(Text<'s>, &'s T)> {
-    let mut entries: Vec<(Text<'s>, &T)> =
-        map.iter().map(|(key, value)| (Text::new(source, key), value)).collect();
-    entries.sort_by_key(|(key, _)| key.offset);
-    entries
+    let mut entries: Vec<(Text<'s>, &T)> = Vec::new();
+    for (key, value) in map.iter() {
+        entries.push((Text::new(source, key), value));
+    }
+    sorted(&entries, |a, b| a.0.offset.cmp(&b.0.offset))
 }
 
 /// The entries of one table over all files. A name may be declared once.
 pub(super) fn declared<'s, F, T>(
     files: &'s [(&'s Source, F)],
-    table: impl Fn(&'s F) -> &'s Map<T>,
+    table: fn(&'s F) -> &'s Map<T>,
 ) -> Result<Vec<(Text<'s>, &'s T)>, Mistake> {
-    let all: Vec<(Text<'s>, &T)> =
-        files.iter().flat_map(|(source, file)| entries(source, table(file))).collect();
-    distinct(all.iter().map(|(key, _)| *key))?;
+    let (mut keys, mut all): (Vec<Text<'s>>, Vec<(Text<'s>, &T)>) = (Vec::new(), Vec::new());
+    for (source, file) in files {
+        for &entry in &entries(source, table(file)) {
+            keys.push(entry.0);
+            all.push(entry);
+        }
+    }
+    distinct(keys)?;
     Ok(all)
 }
 
 /// Refuses a name that is declared twice.
 pub(super) fn distinct<'s>(names: impl IntoIterator<Item = Text<'s>>) -> Result<(), Mistake> {
-    let mut seen: BTreeMap<&str, Text<'_>> = BTreeMap::new();
+    let mut seen: ByName<Text<'_>> = ByName::new();
     for name in names {
         if let Some(first) = seen.insert(name.text, name) {
             let help: String =

@@ -7,6 +7,7 @@ use opfit_schema::tosa::{
 use super::elements;
 use super::file::{CodeTable, File};
 use super::text::{Text, at_most, declared, distinct, entries};
+use crate::order::sorted;
 use crate::read::Map;
 use crate::source::{keep_all, keep_str};
 use crate::{Mistake, Source};
@@ -33,13 +34,12 @@ pub(super) fn lower(files: &Files<'_>) -> Result<Tables, Mistake> {
     if versions.is_empty() || levels.is_empty() {
         return Err(lacking("a version and a level"));
     }
-    let mut retired: Vec<(&str, &str)> = declared(files, |file| &file.retired)?
+    let retired: Vec<(&str, &str)> = declared(files, |file| &file.retired)?
         .iter()
         .map(|(key, successor)| {
             (keep_str(format!("tosa.{}", key.text)), keep_str(successor.as_str()))
         })
         .collect();
-    retired.sort_unstable();
     let mut tables = Tables {
         versions: keep_all(
             versions.iter().map(|(key, _)| version(*key)).collect::<Result<Vec<_>, _>>()?,
@@ -51,8 +51,10 @@ pub(super) fn lower(files: &Files<'_>) -> Result<Tables, Mistake> {
         ),
         max_rank: limit("MAX_RANK")?,
         max_log2_size: limit("MAX_LOG2_SIZE")?,
-        codes: sorted_codes(codes(declared(files, |file| &file.code)?)?),
-        retired: keep_all(retired),
+        codes: keep_all(sorted(&codes(declared(files, |file| &file.code)?)?, |a, b| {
+            a.name.cmp(b.name)
+        })),
+        retired: keep_all(sorted(&retired, Ord::cmp)),
         levels: &[],
         features: &[],
         lifts_const: FeatureSet::EMPTY,
@@ -195,11 +197,6 @@ pub(super) fn codes(declared: Vec<(Text<'_>, &CodeTable)>) -> Result<Vec<Code>, 
         })
     };
     declared.into_iter().map(row).collect()
-}
-
-pub(super) fn sorted_codes(mut codes: Vec<Code>) -> &'static [Code] {
-    codes.sort_by_key(|code| code.name);
-    keep_all(codes)
 }
 
 /// A code has no dot or star, so that `--allow` can tell it from an operator.
