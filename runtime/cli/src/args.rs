@@ -29,6 +29,7 @@ pub(crate) struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Tell whether models fit a target, with every reason why not
     Check(CheckArgs),

@@ -6,18 +6,12 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish};
 
 use crate::input::Input;
+use crate::progress::{self, Progress};
 
 /// Each thread holds a model and reserves address space, and beyond this the disk sets the pace.
 const MAX_THREADS: usize = 8;
-/// A run that is over sooner shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
-/// Printing redraws the bar, so while that shows, reports are printed only this often.
-const FRAME: Duration = Duration::from_millis(100);
 
 /// Calls `work` for each input. What it writes reaches `out`, and what it returns reaches
 /// `finish`, in the order of the inputs.
@@ -52,42 +46,22 @@ pub(crate) fn run<T: Send>(
         }
         drop(sender);
 
-        let bar: ProgressBar =
-            ProgressBar::with_draw_target(Some(inputs.len() as u64), ProgressDrawTarget::hidden())
-                .with_finish(ProgressFinish::AndClear);
+        let mut progress = Progress::new(inputs.len());
         let mut waiting: BTreeMap<usize, (Vec<u8>, io::Result<T>)> = BTreeMap::new();
         let mut due: usize = 0;
-        let (mut reveal_at, mut print_at): (Option<Instant>, Instant) =
-            (Some(Instant::now() + PATIENCE), Instant::now());
         while due < inputs.len() {
-            match receiver.recv_timeout(FRAME) {
-                Ok((index, text, answer)) => {
-                    waiting.insert(index, (text, answer));
-                    bar.inc(1);
-                }
+            match receiver.recv_timeout(progress::FRAME) {
+                Ok((index, text, answer)) => _ = waiting.insert(index, (text, answer)),
+                Err(RecvTimeoutError::Timeout) => {}
                 // Only a worker's panic leaves an input without an answer; the scope passes it on.
-                Err(RecvTimeoutError::Disconnected) if !waiting.contains_key(&due) => break,
-                Err(_) => bar.tick(),
+                Err(RecvTimeoutError::Disconnected) => break,
             }
-            let now: Instant = Instant::now();
-            if reveal_at.take_if(|at| now > *at).is_some() {
-                // This target draws only on a terminal.
-                bar.set_draw_target(ProgressDrawTarget::stderr());
+            while let Some((text, answer)) = waiting.remove(&due) {
+                progress.hide();
+                out.write_all(&text).and_then(|()| out.flush()).and(answer).map(&mut finish)?;
+                due += 1;
             }
-            let is_last: bool = due + waiting.len() == inputs.len();
-            if waiting.contains_key(&due) && (is_last || now >= print_at || bar.is_hidden()) {
-                print_at = now + FRAME;
-                bar.suspend(|| {
-                    while let Some((text, answer)) = waiting.remove(&due) {
-                        out.write_all(&text)
-                            .and_then(|()| out.flush())
-                            .and(answer)
-                            .map(&mut finish)?;
-                        due += 1;
-                    }
-                    io::Result::Ok(())
-                })?;
-            }
+            progress.show(due + waiting.len());
         }
         Ok(())
     })

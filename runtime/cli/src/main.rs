@@ -8,6 +8,7 @@ mod explain;
 mod input;
 mod kinds;
 mod outcome;
+mod progress;
 mod report;
 mod targets;
 mod terminal;

@@ -25,7 +25,7 @@ impl Contents {
         let file: File = File::open(path)?;
         let metadata: Metadata = file.metadata()?;
         if !metadata.is_file() || metadata.len() < MAPPED_FROM_BYTES {
-            return Self::of_stream(file);
+            return Self::of_stream(file, metadata.len().min(MAPPED_FROM_BYTES) as usize);
         }
         // SAFETY: the mapping is read-only, and this process never writes to a file that it reads
         // (`convert -o` renames a new one over it). Like every tool that maps its input, we have
@@ -33,8 +33,8 @@ impl Contents {
         unsafe { Mmap::map(&file) }.map(Self::Mapped)
     }
 
-    pub(super) fn of_stream(stream: impl Read) -> io::Result<Self> {
-        let mut bytes: Vec<u8> = Vec::with_capacity(MAPPED_FROM_BYTES as usize);
+    pub(super) fn of_stream(stream: impl Read, expected_bytes: usize) -> io::Result<Self> {
+        let mut bytes: Vec<u8> = Vec::with_capacity(expected_bytes);
         if stream.take(MAX_STREAM_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_STREAM_BYTES {
             let message: String =
                 format!("a pipe may bring {} GiB at most", MAX_STREAM_BYTES >> 30);

@@ -99,7 +99,7 @@ impl Input {
             return Err(problem.clone());
         }
         let contents: io::Result<Contents> = if self.is_stdin() {
-            Contents::of_stream(io::stdin())
+            Contents::of_stream(io::stdin(), 0)
         } else {
             Contents::of_file(&self.path)
         };

@@ -15,7 +15,7 @@ use opfit_tables::TOSA;
 use super::inspect::Inspection;
 use super::ledger::Words;
 use super::subject::{Bound, Slot};
-use super::{AttributeValue, Constant, ElementType, Port, ValueType};
+use super::{AttributeValue, Constant, ElementType, ValueType};
 use crate::compliance::TypeInfo;
 use crate::graph::Number;
 
@@ -23,19 +23,7 @@ impl<'a> Inspection<'a> {
     pub(super) fn bind(&mut self) {
         let bound: Bound<'a> = self.bound();
         self.evaluator.scratch.reset(bound.row.symbols.len());
-        for port in [Port::Operands, Port::Results] {
-            for (row, declaration, range) in bound.declarations(port) {
-                for (member, index) in range.enumerate() {
-                    self.bind_value(&Slot {
-                        row,
-                        declaration,
-                        member,
-                        index,
-                        ty: bound.op.value_type(port, index),
-                    });
-                }
-            }
-        }
+        bound.for_each_slot(|slot| self.bind_value(slot));
         for (attribute, index) in bound.row.attributes.iter().zip(0..) {
             match (bound.op.attribute(attribute.name), attribute.presence) {
                 (Some(value), _) => self.bind_attribute(attribute, index, value),
@@ -127,7 +115,9 @@ impl<'a> Inspection<'a> {
         };
 
         if self.waiver_of(found.into()).or(self.waiver_of(wanted.into())).is_none() {
-            self.fault_types("type-mismatch", |this| this.with_stray_cause(Words::from(message)));
+            self.fault_types("type-mismatch", &|this| {
+                this.with_stray_cause(Words::from(message.clone()))
+            });
         }
     }
 
@@ -216,9 +206,8 @@ impl<'a> Inspection<'a> {
                     }
                     _ => None,
                 };
-                let mut all = bound.values(Port::Operands).chain(bound.values(Port::Results));
-                let first: Option<String> =
-                    all.find_map(|other| Some(format!("{} in {}", binds(&other)?, other.name())));
+                let first: Option<String> = (bound.slots().iter())
+                    .find_map(|other| Some(format!("{} in {}", binds(other)?, other.name())));
                 let name: &str = bound.row.symbols[usize::from(symbol)].name;
                 (
                     Rule::symbol_bit(symbol),

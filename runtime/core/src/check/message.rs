@@ -96,7 +96,7 @@ pub(super) fn and_list<T: AsRef<str>>(items: &[T]) -> String {
     text
 }
 
-fn list(len: usize, item: impl FnMut(usize) -> String) -> String {
+fn list(len: usize, item: &dyn Fn(usize) -> String) -> String {
     let items: Vec<String> = (0..len.min(SHOWN)).map(item).collect();
     items.join(", ") + if len > SHOWN { ", …" } else { "" }
 }
@@ -132,7 +132,7 @@ pub(super) fn fill(evaluator: &mut Evaluator<'_, Bound<'_>>, message: Run<Piece>
             let data: Data = evaluator.load(place);
             format!(
                 "[{}]",
-                list(len as usize, |index| show(evaluator.value_at(data, index), Show::Number))
+                list(len as usize, &|index| show(evaluator.value_at(data, index), Show::Number))
             )
         }
         Piece::Attribute(index) => {
@@ -150,13 +150,14 @@ fn types(evaluator: &mut Evaluator<'_, Bound<'_>>, tensor: Tensor) -> String {
         place.and_then(|place| bound.value_type(place)).map_or("?".into(), |ty| ty.to_string())
     };
     match bound.members(tensor) {
-        Some(len) => format!("({})", list(len, |index| one(Some(Place::member(tensor, index))))),
+        Some(len) => format!("({})", list(len, &|index| one(Some(Place::member(tensor, index))))),
         None => one(place),
     }
 }
 
 /// The element types of an operator's data, without its constant parameters: `(i16, i8) -> i48`.
 pub(super) fn element_types(bound: &Bound<'_>) -> String {
+    let slots: Vec<Slot<'_>> = bound.slots();
     let of = |port: Port| {
         // A convolution's bias only repeats the type of its result.
         let is_bias = |value: &Slot<'_>| {
@@ -167,14 +168,14 @@ pub(super) fn element_types(bound: &Bound<'_>) -> String {
                 && !has_its_type(&bound.row.operands[..2])
                 && has_its_type(bound.row.results)
         };
-        let data = bound
-            .values(port)
-            .filter(|value| value.row.constness == Constness::Free && !is_bias(value));
+        let data = slots.iter().filter(|value| {
+            value.port == port && value.row.constness == Constness::Free && !is_bias(value)
+        });
         let names: Vec<String> = data
             .filter_map(|value| Some(value.ty.element()?.to_string()))
             .take(SHOWN + 1)
             .collect();
-        (names.len(), list(names.len(), |index| names[index].clone()))
+        (names.len(), list(names.len(), &|index| names[index].clone()))
     };
     match (of(Port::Operands), of(Port::Results)) {
         ((0, _), (0, _)) => String::new(),

@@ -68,7 +68,7 @@ impl Inspection<'_> {
                 this.evaluator.limits = own;
                 outcome < Outcome::Broken
             };
-            self.require_level(code, unless, holds, words);
+            self.require_level(code, unless, &holds, &words);
         } else if self.require(code, unless, words) && unless.is_empty() && !self.for_vendor {
             self.faulted |= rule.reads;
         }
@@ -79,8 +79,8 @@ impl Inspection<'_> {
         &mut self,
         code: &'static str,
         unless: &[Capabilities],
-        holds: impl Fn(&mut Self, &'static [i64]) -> bool,
-        words: impl Fn(&mut Self) -> Words,
+        holds: &dyn Fn(&mut Self, &'static [i64]) -> bool,
+        words: &dyn Fn(&mut Self) -> Words,
     ) {
         let least: Option<usize> = TOSA.levels.iter().position(|level| holds(self, level.limits));
         let mut ways: Ways = unless.into();
@@ -88,7 +88,7 @@ impl Inspection<'_> {
             least.map(|level| Capabilities { level: level as u8, ..Capabilities::default() }),
         );
         if !self.for_vendor && least != Some(0) {
-            self.require(code, &ways, &words);
+            self.require(code, &ways, words);
         }
         let vendor_decides: bool =
             self.for_vendor || self.ledger.target.vendor().is_some() && self.ledger.meets(&ways);

@@ -48,6 +48,7 @@ impl Layout {
 #[derive(Clone, Copy)]
 pub(super) struct Slot<'a> {
     pub(super) row: &'static Operand,
+    pub(super) port: Port,
     /// Its declaration's position, results counted after operands.
     pub(super) declaration: u8,
     /// Its position within a list.
@@ -74,35 +75,26 @@ impl<'a> Bound<'a> {
         Ok(Self { op, row, target, operands, results })
     }
 
-    /// The declarations at `port`, each with its position and those of its values.
-    #[inline]
-    pub(super) fn declarations(
-        &self,
-        port: Port,
-    ) -> impl Iterator<Item = (&'static Operand, u8, Range<usize>)> + use<> {
-        let (rows, layout, before): (&[Operand], Layout, usize) = match port {
-            Port::Operands => (self.row.operands, self.operands, 0),
-            _ => (self.row.results, self.results, self.row.operands.len()),
-        };
-        rows.iter()
-            .enumerate()
-            .map(move |(position, row)| (row, (before + position) as u8, layout.range(position)))
+    /// Its operands and then its results, for the words of a finding.
+    #[inline(never)]
+    pub(super) fn slots(&self) -> Vec<Slot<'a>> {
+        let mut slots: Vec<Slot<'a>> = Vec::new();
+        self.for_each_slot(|slot| slots.push(*slot));
+        slots
     }
 
-    pub(super) fn values(&self, port: Port) -> impl Iterator<Item = Slot<'a>> + use<'a> {
-        let op: &'a dyn Operator = self.op;
-        self.declarations(port).flat_map(move |(row, declaration, range)| {
-            range.enumerate().map(move |(member, index)| Slot {
-                row,
-                declaration,
-                member,
-                index,
-                ty: op.value_type(port, index),
-            })
-        })
+    #[inline(always)]
+    pub(super) fn for_each_slot(self, mut visit: impl FnMut(&Slot<'a>)) {
+        for declaration in 0..(self.row.operands.len() + self.row.results.len()) as u8 {
+            let (row, port, range) = self.declaration(declaration);
+            for (member, index) in range.enumerate() {
+                let ty: ValueType<'a> = self.op.value_type(port, index);
+                visit(&Slot { row, port, declaration, member, index, ty });
+            }
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn declaration(&self, declaration: u8) -> (&'static Operand, Port, Range<usize>) {
         let position: usize = declaration.into();
         match position.checked_sub(self.row.operands.len()) {

@@ -3,6 +3,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use core::ops::Range;
 
 use opfit_schema::tosa::{Capabilities, Constness, Rule, Tensor, Trait, TypeSlot};
 use opfit_tables::TOSA;
@@ -82,10 +83,7 @@ impl<'a> Inspection<'a> {
     #[cold]
     fn find_tensor(&self, wanted: &dyn Fn(Extent) -> bool) -> String {
         let bound: Bound<'a> = self.bound();
-        let found = bound
-            .values(Port::Operands)
-            .chain(bound.values(Port::Results))
-            .find(|slot| wanted(self.extent_of(slot)));
+        let found = bound.slots().into_iter().find(|slot| wanted(self.extent_of(slot)));
         match (found, bound.op.variable()) {
             (Some(slot), _) => format!("{} is {}", slot.name(), slot.ty),
             (None, Some(ty)) => format!("the variable is {ty}"),
@@ -121,8 +119,8 @@ impl<'a> Inspection<'a> {
         self.require_level(
             "level-limit",
             &[],
-            |this, limits| this.faulted & ANY_RANK != 0 || all.rank_fits(limits),
-            |this| {
+            &|this, limits| this.faulted & ANY_RANK != 0 || all.rank_fits(limits),
+            &|this| {
                 let (tensor, most) = (
                     this.find_tensor(&|extent| extent.rank == all.rank),
                     limits[usize::from(TOSA.max_rank)],
@@ -136,20 +134,15 @@ impl<'a> Inspection<'a> {
                 }
             },
         );
-        self.require_level(
-            "level-limit",
-            &[],
-            |_, limits| all.bytes_fit(limits),
-            |this| {
-                let (tensor, bits) = (
-                    this.find_tensor(&|extent| extent.bytes == all.bytes),
-                    limits[usize::from(TOSA.max_log2_size)],
-                );
-                let message: String =
-                    format!("{tensor}, but MAX_LOG2_SIZE keeps a tensor under 2^{bits} bytes");
-                Words { reason: "bytes".into(), ..message.into() }
-            },
-        );
+        self.require_level("level-limit", &[], &|_, limits| all.bytes_fit(limits), &|this| {
+            let (tensor, bits) = (
+                this.find_tensor(&|extent| extent.bytes == all.bytes),
+                limits[usize::from(TOSA.max_log2_size)],
+            );
+            let message: String =
+                format!("{tensor}, but MAX_LOG2_SIZE keeps a tensor under 2^{bits} bytes");
+            Words { reason: "bytes".into(), ..message.into() }
+        });
     }
 
     /// Every version after the first allows dynamic shapes.
@@ -175,9 +168,9 @@ impl<'a> Inspection<'a> {
     pub(super) fn check_constants(&mut self) {
         let bound: Bound<'a> = self.bound();
         let mut reported: bool = false;
-        for (row, declaration, mut range) in
-            bound.declarations(Port::Operands).filter(|entry| entry.0.constness != Constness::Free)
-        {
+        let declared = bound.row.operands.iter().zip(0..);
+        for (row, declaration) in declared.filter(|entry| entry.0.constness != Constness::Free) {
+            let mut range: Range<usize> = bound.declaration(declaration).2;
             let sound: bool = self.faulted & Rule::tensor_bit(Tensor::Operand(declaration)) == 0;
             if sound
                 && !reported
@@ -199,8 +192,9 @@ impl<'a> Inspection<'a> {
 
     fn all_liftable(&self) -> bool {
         let bound: Bound<'a> = self.bound();
-        let mut fixed =
-            bound.values(Port::Operands).filter(|slot| slot.row.constness == Constness::Always);
-        !fixed.any(|slot| matches!(bound.op.constant(slot.index), Constant::Runtime))
+        !bound.slots().iter().any(|slot| {
+            (slot.port, slot.row.constness) == (Port::Operands, Constness::Always)
+                && matches!(bound.op.constant(slot.index), Constant::Runtime)
+        })
     }
 }

@@ -12,15 +12,12 @@ use super::ledger::{Ledger, Words};
 use super::message::{Lack, and_list};
 use super::origin::Cause;
 
-use super::{ElementType, Port};
+use super::ElementType;
 use crate::compliance::{Signature, TypeInfo, TypeKind};
 use crate::graph::Signedness;
 
 /// The code and the words for an element type that TOSA lacks.
-pub(super) fn illegal(
-    name: &str,
-    found: ElementType<'_>,
-) -> (&'static str, impl FnOnce() -> Words) {
+pub(super) fn illegal(name: &str, found: ElementType<'_>) -> (&'static str, impl Fn() -> Words) {
     let unsigned: bool = matches!(found, ElementType::Integer(_, Signedness::Unsigned));
     let words = move || {
         let float: Option<&str> =
@@ -51,11 +48,7 @@ impl<'a> Inspection<'a> {
     /// One fault of element types is enough for an operator. Even a waived one leaves no signature
     /// to look up.
     #[cold]
-    pub(super) fn fault_types(
-        &mut self,
-        code: &'static str,
-        words: impl FnOnce(&mut Self) -> Words,
-    ) {
+    pub(super) fn fault_types(&mut self, code: &'static str, words: &dyn Fn(&mut Self) -> Words) {
         if !core::mem::replace(&mut self.types_faulted, true) {
             self.require(code, &[], words);
         }
@@ -65,7 +58,7 @@ impl<'a> Inspection<'a> {
     pub(super) fn illegal_type(&mut self, name: &str, found: ElementType<'_>) {
         let (code, words) = illegal(name, found);
         if self.waiver_of(found).is_none() {
-            self.fault_types(code, |_| words());
+            self.fault_types(code, &|_| words());
         }
     }
 
@@ -76,7 +69,7 @@ impl<'a> Inspection<'a> {
         }
         let signature: Signature = self.signature();
         let ways: Ways = ways_of(&signature);
-        if self.is_waived_by_type(!self.ledger.meets(&ways)) {
+        if !self.ledger.waivers.0.is_empty() && self.is_waived_by_type(!self.ledger.meets(&ways)) {
             self.require_other_floats();
         } else if ways.is_empty() {
             self.unsupported_types(signature);
@@ -85,7 +78,6 @@ impl<'a> Inspection<'a> {
         }
     }
 
-    #[inline]
     fn require_types(&mut self, signature: Signature, ways: &[Capabilities]) {
         // The code depends on what the target lacks, so it matters only where the target lacks something.
         let lack: Option<Lack> = if self.ledger.meets(ways) {
@@ -103,14 +95,12 @@ impl<'a> Inspection<'a> {
     }
 
     /// Whether a waiver names one of the operator's element types. It counts if the operator `fails`.
-    #[inline]
+    #[inline(never)]
     fn is_waived_by_type(&mut self, fails: bool) -> bool {
-        if self.ledger.waivers.0.is_empty() {
-            return false;
-        }
-        let Some(waiver) = self.elements().find_map(|element| self.waiver_of(element)) else {
-            return false;
-        };
+        let mut first: Option<usize> = None;
+        self.bound()
+            .for_each_slot(|slot| first = first.or_else(|| self.waiver_of(slot.ty.element()?)));
+        let Some(waiver) = first else { return false };
         self.ledger.waivers.0[waiver].1 += usize::from(fails);
         self.ledger.unmet += usize::from(fails);
         true
@@ -131,15 +121,12 @@ impl<'a> Inspection<'a> {
     }
 
     fn elements(&self) -> impl Iterator<Item = ElementType<'a>> + use<'a> {
-        self.bound()
-            .values(Port::Operands)
-            .chain(self.bound().values(Port::Results))
-            .filter_map(|value| value.ty.element())
+        self.bound().slots().into_iter().filter_map(|value| value.ty.element())
     }
 
     #[cold]
     fn unsupported_types(&mut self, signature: Signature) {
-        self.fault_types("unsupported-types", |this| {
+        self.fault_types("unsupported-types", &|this| {
             let message: String =
                 format!("{} does not support {signature}", this.site.name.unwrap_or_default());
             let nearest = signature
@@ -152,6 +139,7 @@ impl<'a> Inspection<'a> {
         });
     }
 
+    #[cold]
     fn lacking(&mut self, signature: Signature, lack: Lack) -> Words {
         let blamed = signature.types().find(|(_, ty)| ty.row().needs.intersects(lack.0.features));
         let on: String = match (blamed, signature.types().count()) {

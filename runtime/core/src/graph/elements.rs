@@ -106,13 +106,16 @@ pub struct Elements<'a> {
     encoding: Encoding,
     data: &'a [u8],
     count: u64,
+    /// [`Scalar::parse`]. As a pointer it keeps the parsing of floats out of a program that checks
+    /// its own operators and has no graph.
+    parse: fn(Scalar, &[u8]) -> Option<u64>,
 }
 
 impl<'a> Elements<'a> {
     /// `count` elements, or a splat of them, as `data` stores them.
     #[doc(hidden)]
     pub fn new(scalar: Scalar, encoding: Encoding, data: &'a [u8], count: u64) -> Self {
-        Self { scalar, encoding, data, count }
+        Self { scalar, encoding, data, count, parse: Scalar::parse }
     }
 
     /// How each element's bits are read.
@@ -136,8 +139,8 @@ impl<'a> Elements<'a> {
         match self.encoding {
             Encoding::Bytes => self.whole(self.data.len(), byte, &mut visit),
             Encoding::HexBytes => self.whole(self.data.len() / 2, hex_byte, &mut visit),
-            Encoding::Packed => self.packed(self.data.len(), byte, &mut visit),
-            Encoding::HexPacked => self.packed(self.data.len() / 2, hex_byte, &mut visit),
+            Encoding::Packed => self.packed(self.data.len(), &byte, &mut visit),
+            Encoding::HexPacked => self.packed(self.data.len() / 2, &hex_byte, &mut visit),
             Encoding::Literal => self.literals(&mut visit),
         }
     }
@@ -167,8 +170,8 @@ impl<'a> Elements<'a> {
     fn packed(
         &self,
         len: usize,
-        byte: impl Fn(usize) -> Option<u8>,
-        visit: &mut impl FnMut(u64),
+        byte: &dyn Fn(usize) -> Option<u8>,
+        visit: &mut dyn FnMut(u64),
     ) -> Option<()> {
         let bits: u64 = u64::from(self.scalar.bits());
         let splat: bool = bits == 1 && len == 1 && matches!(byte(0)?, 0x00 | 0xff);
@@ -183,7 +186,7 @@ impl<'a> Elements<'a> {
         Some(())
     }
 
-    fn literals(&self, visit: &mut impl FnMut(u64)) -> Option<()> {
+    fn literals(&self, visit: &mut dyn FnMut(u64)) -> Option<()> {
         let mut seen: u64 = 0;
         for line in self.data.split(|&byte| byte == b'\n') {
             // Only a comment has a slash.
@@ -191,7 +194,7 @@ impl<'a> Elements<'a> {
             for entry in code.split(|byte| b",[]".contains(byte)) {
                 let literal: &[u8] = entry.split(|&byte| byte == b':').next()?.trim_ascii();
                 if !literal.is_empty() {
-                    visit(self.scalar.parse(literal)?);
+                    visit((self.parse)(self.scalar, literal)?);
                     seen += 1;
                 }
             }
