@@ -6,7 +6,7 @@ use core::num::NonZeroU32;
 use opfit_schema::tosa::{AttributeKind, Op, Trait, Vendor};
 
 use super::walk::{Passed, is_of_tosa};
-use crate::graph::{Attribute, Blob, Encoding, Graph, NamedAttribute, OpData, Type, TypeId};
+use crate::graph::{Attribute, Blob, Encoding, Graph, KeyId, NamedAttribute, OpData, Type, TypeId};
 
 /// How the operators of one name are described.
 #[derive(Clone, Copy)]
@@ -46,6 +46,10 @@ impl Plan {
             has(Trait::UsesVariable) || has(Trait::DeclaresVariable) || has(Trait::Terminator);
         (is_of_tosa(row) && !looks_around && !vendor_reads_data).then_some(Self { row, attributes })
     }
+
+    pub(super) fn is_constant_tensor(self) -> bool {
+        matches!(self.attributes, Attributes::ConstantTensor)
+    }
 }
 
 /// Stands for a value in the forms of the operators that take it.
@@ -61,6 +65,10 @@ impl Mark {
         Self::new(1, ty.index())
     }
 
+    pub(super) fn constant_tensor(ty: TypeId) -> Option<Self> {
+        Self::new(2, ty.index())
+    }
+
     /// The mark of a result of `row`, whose operator has the form numbered `serial` if it passed.
     #[inline]
     pub(super) fn of_result(
@@ -72,7 +80,7 @@ impl Mark {
         match row.map(|row| (row.traits.has(Trait::Constant), row.computes.is_some())) {
             None | Some((false, false)) => Self::runtime(ty),
             Some((true, false)) if matches!(graph.ty(ty), Type::Tensor { .. }) => {
-                Self::new(2, ty.index())
+                Self::constant_tensor(ty)
             }
             // The entries of a constant shape are part of its form.
             Some((true, true)) => Self::new(3, serial?),
@@ -81,8 +89,11 @@ impl Mark {
     }
 }
 
+/// An operator that needs more words has no form.
+pub(super) const MAX_WORDS: usize = 48;
+
 /// Room for a form. Each part says how long it is, so different forms have different words.
-pub(super) type Words = [u32; 48];
+pub(super) type Words = [u32; MAX_WORDS];
 
 /// The rest of the room for a form.
 struct Writer<'w>(core::slice::IterMut<'w, u32>);
@@ -162,22 +173,12 @@ impl Writer<'_> {
         }
     }
 
-    /// A constant's one attribute: its type, encoding and length. It gives the data.
+    /// Adds how a constant is stored, and gives its data.
     #[inline(always)]
     fn constant(&mut self, graph: &Graph<'_>, op: &OpData) -> Option<Option<Blob>> {
-        let [only] = graph.dictionary(op.attributes) else { return None };
-        let (ty, data, is_resource): (TypeId, Option<(Encoding, Blob)>, bool) = match graph
-            .attribute(only.value)
-        {
-            Attribute::Elements(ty, encoding, data) => (ty, Some((encoding, data)), false),
-            Attribute::Resource(ty, index) => (ty, graph.resources()[index as usize].data, true),
-            _ => return None,
-        };
-        let stored: u64 =
-            data.map_or(0, |(encoding, data)| (data.len() as u64) << 4 | (encoding as u64 + 1));
-        self.pair(only.key.index(), ty.index())?;
-        self.long(stored << 1 | u64::from(is_resource))?;
-        Some(data.map(|data| data.1))
+        let (Storage { key, ty, layout }, data) = storage(graph, op)?;
+        self.pair(key.index(), ty.index())?;
+        self.long(layout).map(|()| data)
     }
 
     #[inline]
@@ -186,4 +187,28 @@ impl Writer<'_> {
         let (entries, []) = graph.bytes(data).as_chunks() else { return None };
         entries.iter().try_for_each(|&entry| self.long(u64::from_le_bytes(entry)))
     }
+}
+
+/// A constant's one attribute, apart from its data.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Storage {
+    key: KeyId,
+    pub(super) ty: TypeId,
+    /// The length and the encoding of the data, and whether it is a resource.
+    layout: u64,
+}
+
+#[inline(always)]
+pub(super) fn storage(graph: &Graph<'_>, op: &OpData) -> Option<(Storage, Option<Blob>)> {
+    let &[NamedAttribute { key, value }] = graph.dictionary(op.attributes) else { return None };
+    let (ty, data, is_resource): (TypeId, Option<(Encoding, Blob)>, bool) =
+        match graph.attribute(value) {
+            Attribute::Elements(ty, encoding, data) => (ty, Some((encoding, data)), false),
+            Attribute::Resource(ty, index) => (ty, graph.resources()[index as usize].data, true),
+            _ => return None,
+        };
+    let stored: u64 =
+        data.map_or(0, |(encoding, data)| (data.len() as u64) << 4 | (encoding as u64 + 1));
+    let layout: u64 = stored << 1 | u64::from(is_resource);
+    Some((Storage { key, ty, layout }, data.map(|data| data.1)))
 }

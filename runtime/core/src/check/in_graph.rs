@@ -6,12 +6,14 @@ use opfit_schema::eval::{Place, Value};
 use opfit_schema::limits::MAX_RANK;
 use opfit_schema::tosa::{Op, Trait, set_bits};
 
+use super::constants::Stamp;
+use super::form::Plan;
 use super::graph_op::{GraphOp, Variable};
 use super::inspect::{Bench, Inspection};
 use super::ledger::Ledger;
 use super::memo::Known;
 use super::walk::{Around, Walk};
-use crate::graph::{OpId, Type};
+use crate::graph::{OpData, OpId, Type};
 
 impl<'g> Walk<'_, 'g> {
     /// Checks an operator that has a form. If that form passes, it gives the form's serial number.
@@ -19,22 +21,44 @@ impl<'g> Walk<'_, 'g> {
     pub(super) fn check_by_form(
         &mut self,
         op: OpId,
-        (row, form): (&'static Op, &[u32]),
+        (plan, form): (Plan, &[u32]),
         around: Around,
         ledger: &mut Ledger,
     ) -> Option<usize> {
         let Some(known) = self.memo.find(form) else {
-            let before: (usize, usize) = (ledger.unmet, ledger.undecided);
-            let data_rules: u64 = self.inspect(op, row, around, ledger)?;
-            let passed: bool = (ledger.unmet, ledger.undecided) == before;
-            let known: Known =
-                passed.then(|| self.memo.insert(form, row, self.scratch, data_rules))?;
-            return Some(self.memo.serial(known));
+            return self.check_new_form(op, (plan.row, form), around, ledger);
         };
         if self.memo.has_data_rules(known) {
-            self.check_data(op, row, known, ledger);
+            self.check_data(op, plan.row, known, ledger);
+        } else if plan.is_constant_tensor() {
+            self.note_constant(op, around);
         }
         Some(self.memo.serial(known))
+    }
+
+    #[inline(never)]
+    fn check_new_form(
+        &mut self,
+        op: OpId,
+        (row, form): (&'static Op, &[u32]),
+        around: Around,
+        ledger: &mut Ledger,
+    ) -> Option<usize> {
+        let before: (usize, usize) = (ledger.unmet, ledger.undecided);
+        let data_rules: u64 = self.inspect(op, row, around, ledger)?;
+        let passed: bool = (ledger.unmet, ledger.undecided) == before;
+        let known: Known = passed.then(|| self.memo.insert(form, row, self.scratch, data_rules))?;
+        Some(self.memo.serial(known))
+    }
+
+    #[inline(never)]
+    fn note_constant(&mut self, op: OpId, around: Around) {
+        let data: &OpData = &self.graph.ops[op.index()];
+        if let Some(stamp) = Stamp::of(self.graph, data, around.scope, self.known.nesting)
+            && matches!(self.graph.ty(stamp.ty()), Type::Tensor { .. })
+        {
+            self.constants.note(stamp);
+        }
     }
 
     #[inline(never)]

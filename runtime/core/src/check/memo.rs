@@ -10,6 +10,8 @@ use opfit_schema::eval::{Scratch, Value};
 use opfit_schema::limits::MAX_VARIABLES;
 use opfit_schema::tosa::{ElementId, Op, set_bits};
 
+use super::form::MAX_WORDS;
+
 /// More forms than these are forgotten, so that the memo's memory is bounded.
 const CAPACITY: usize = 14_000;
 
@@ -22,8 +24,8 @@ pub(super) struct Memo {
     symbols: Vec<Value>,
     /// How many words have been forgotten.
     forgotten: usize,
-    /// Odd and random, so that no file can choose forms that collide.
-    multiplier: u64,
+    /// One for each word of a form. They are random, so that no file can choose forms that collide.
+    weights: [u64; MAX_WORDS],
 }
 
 /// A form that has passed, as its position among the words.
@@ -39,13 +41,14 @@ struct Binding {
 
 impl Memo {
     pub(super) fn new() -> Self {
+        let random = DefaultHashBuilder::default();
         Self {
             known: HashTable::new(),
             words: Vec::new(),
             bindings: Vec::new(),
             symbols: Vec::new(),
             forgotten: 0,
-            multiplier: DefaultHashBuilder::default().hash_one(CAPACITY) | 1,
+            weights: core::array::from_fn(|index| random.hash_one(index)),
         }
     }
 
@@ -65,7 +68,7 @@ impl Memo {
             let other: &[u32] = known.form(&self.words);
             other.len() == form.len() && other.iter().zip(form).all(|(a, b)| a == b)
         };
-        self.known.find(hash(self.multiplier, form), same).copied()
+        self.known.find(hash(&self.weights, form), same).copied()
     }
 
     /// Notes that an operator has passed, with its symbols still in `scratch`.
@@ -89,8 +92,8 @@ impl Memo {
         }
         self.words.push(head as u32);
         self.words.extend(form);
-        let rehash = |known: &Known| hash(self.multiplier, known.form(&self.words));
-        *self.known.insert_unique(hash(self.multiplier, form), known, rehash).get()
+        let rehash = |known: &Known| hash(&self.weights, known.form(&self.words));
+        *self.known.insert_unique(hash(&self.weights, form), known, rehash).get()
     }
 
     /// A number that no other form has had, even before the memo was cleared.
@@ -118,9 +121,11 @@ impl Memo {
 }
 
 #[inline(always)]
-fn hash(multiplier: u64, form: &[u32]) -> u64 {
-    let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(multiplier).rotate_left(29);
-    mix(form.iter().fold(multiplier, |hash, &word| mix(hash, word.into())), 0)
+fn hash(weights: &[u64; MAX_WORDS], form: &[u32]) -> u64 {
+    let terms = form.iter().zip(weights).map(|(&word, weight)| weight.wrapping_mul(word.into()));
+    let sum: u64 = terms.fold(0, u64::wrapping_add);
+    // The table takes the position from the low bits, and only the high ones depend on every bit.
+    sum ^ sum >> 32
 }
 
 impl Known {

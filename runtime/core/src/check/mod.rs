@@ -4,6 +4,7 @@
 mod alone;
 mod bind;
 mod checker;
+mod constants;
 mod diagnostic;
 mod form;
 mod graph_op;

@@ -9,13 +9,14 @@ use opfit_schema::eval::Scratch;
 use opfit_schema::quote::Short;
 use opfit_schema::tosa::{Op, Trait};
 
+use super::constants::{Constants, Stamp};
 use super::form::{self, Mark, Plan, Words};
 use super::graph_op::Known;
 use super::inspect::not_tosa;
 use super::ledger::{Ledger, Site};
 use super::memo::Memo;
 use super::{Severity, ValueType};
-use crate::graph::{Argument, Block, Defect, Graph, OpData, OpId, Type, ValueId};
+use crate::graph::{Argument, Block, Defect, Graph, OpData, OpId, Type, TypeId, ValueId};
 use crate::target::TargetEnv;
 
 /// The resource that MLIR names for data that it was told to leave out.
@@ -48,7 +49,7 @@ pub(super) struct Around {
     /// Whether values must be defined before they are used.
     ordered: bool,
     /// Numbers the nearest region that is closed to outside values, from 1.
-    scope: u32,
+    pub(super) scope: u32,
     /// The operator that owns that region.
     closed_by: Option<OpId>,
 }
@@ -71,6 +72,7 @@ pub(super) struct Walk<'w, 'g> {
     pub(super) scratch: &'w mut Scratch,
     pub(super) operators: usize,
     pub(super) memo: Memo,
+    pub(super) constants: Constants,
     /// By the handle of a name.
     plans: Vec<Option<Plan>>,
     /// By the handle of a value.
@@ -100,6 +102,7 @@ impl<'w, 'g> Walk<'w, 'g> {
             scratch,
             operators: 0,
             memo: Memo::new(),
+            constants: Constants::new(graph),
             plans: plans.collect(),
             passed: alloc::vec![Passed { scope: 0, mark: None }; graph.values.len()],
             last_scope: 1,
@@ -159,22 +162,31 @@ impl<'w, 'g> Walk<'w, 'g> {
     }
 
     fn visit(&mut self, ops: &[OpId], around: Around, ledger: &mut Ledger) {
-        let (graph, mut room): (&'g Graph<'g>, Words) = (self.graph, [0; _]);
+        let (graph, scope, nesting): (&Graph<'_>, u32, usize) =
+            (self.graph, around.scope, self.known.nesting);
+        let mut room: Words = [0; _];
         for &op in ops {
             let data: &OpData = &graph.ops[op.index()];
             let plan: Option<Plan> = self.plans[data.name.index()].filter(|_| {
                 data.regions.range().is_empty()
                     && (self.defects.is_empty() || !self.defects.contains_key(&op))
             });
-            let form: Option<(&Op, &[u32])> = plan.and_then(|plan| {
-                let values: (&[Passed], u32) = (&self.passed, around.scope);
-                let nesting: usize = self.known.nesting;
-                Some((plan.row, form::describe(&mut room, graph, (data, plan), values, nesting)?))
+            if plan.is_some_and(Plan::is_constant_tensor)
+                && let Some(stamp) = Stamp::of(graph, data, scope, nesting)
+                && self.constants.has_passed(stamp)
+            {
+                self.operators += usize::from(data.position != Graph::IMPLIED);
+                let mark: Option<Mark> = Mark::constant_tensor(stamp.ty());
+                self.passed[data.results.range().start] = Passed { scope, mark };
+                continue;
+            }
+            let form: Option<&[u32]> = plan.and_then(|plan| {
+                form::describe(&mut room, graph, (data, plan), (&self.passed, scope), nesting)
             });
-            let (row, serial): (Option<&Op>, Option<usize>) = match form {
-                Some(form) => {
+            let (row, serial): (Option<&Op>, Option<usize>) = match plan.zip(form) {
+                Some((plan, form)) => {
                     self.operators += usize::from(data.position != Graph::IMPLIED);
-                    (Some(form.0), self.check_by_form(op, form, around, ledger))
+                    (Some(plan.row), self.check_by_form(op, (plan, form), around, ledger))
                 }
                 None => {
                     self.check_without_form(op, around, ledger);
@@ -182,9 +194,9 @@ impl<'w, 'g> Walk<'w, 'g> {
                 }
             };
             for index in data.results.range() {
-                let mark: Option<Mark> =
-                    Mark::of_result(graph, graph.values[index].ty, row, serial);
-                self.passed[index] = Passed { scope: around.scope, mark };
+                let ty: TypeId = graph.values[index].ty;
+                self.passed[index] =
+                    Passed { scope, mark: Mark::of_result(graph, ty, row, serial) };
             }
         }
     }

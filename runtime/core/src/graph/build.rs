@@ -8,6 +8,15 @@ use super::{
     OpId, RegionId, TypeId, ValueData, ValueId,
 };
 
+/// Allocators give a block of this size pages of its own, and then grow it without a copy. Growing
+/// up to it would touch as much memory again.
+const LARGE_ARENA_BYTES: usize = 256 << 10;
+const LARGE_INPUT_BYTES: usize = 512 << 10;
+
+fn arena<T>(bytes: usize) -> Vec<T> {
+    Vec::with_capacity(bytes / size_of::<T>())
+}
+
 /// The parts of an operator that is to be added.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -50,7 +59,17 @@ impl NewOp<'_> {
 impl<'a> Graph<'a> {
     /// An empty graph whose blobs may point into `input`.
     pub fn new(input: &'a [u8]) -> Self {
-        Self { input, ..Self::default() }
+        let room: usize = if input.len() < LARGE_INPUT_BYTES { 0 } else { LARGE_ARENA_BYTES };
+        Self {
+            input,
+            copied: arena(room),
+            ops: arena(room),
+            values: arena(room),
+            operands: arena(room),
+            attributes: arena(room),
+            named: arena(room),
+            ..Self::default()
+        }
     }
 
     /// Adds an operator to the end of `block`, or to the outermost operators.

@@ -1,10 +1,27 @@
 //! Short stretches of text as fixed-size keys, which are quick to find, hash and compare.
 
+use std::hash::{Hash, Hasher};
+
 /// Up to 24 bytes of text, padded with zeros.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Short(u128, u64);
+#[derive(Clone, Copy, Eq)]
+pub(super) struct Short([u64; 3]);
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
+
+// Word by word, so that a key can stay in registers.
+impl PartialEq for Short {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |differ, (own, other)| differ | (own ^ other)) == 0
+    }
+}
+
+impl Hash for Short {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|&word| state.write_u64(word));
+    }
+}
 
 impl Short {
     /// The start of `text` up to and with the first `last`, and its length; `None` if that is long,
@@ -20,8 +37,7 @@ impl Short {
             let found: u64 = difference.wrapping_sub(ONES) & !difference & ONES << 7;
             if found != 0 {
                 words[index] &= found ^ (found - 1);
-                let key = Self(u128::from(words[1]) << 64 | u128::from(words[0]), words[2]);
-                return Some((key, 8 * index + found.trailing_zeros() as usize / 8 + 1));
+                return Some((Self(words), 8 * index + found.trailing_zeros() as usize / 8 + 1));
             }
         }
         None

@@ -90,7 +90,7 @@ impl Values {
 
 impl TextParser<'_, '_> {
     /// `%name` or `%name#1`.
-    #[inline]
+    #[inline(always)]
     pub fn parse_value_name(&mut self) -> Parsed<ValueName> {
         if self.cursor.peek() == b'%'
             && let position = self.cursor.at
@@ -162,20 +162,24 @@ impl TextParser<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn use_value(&mut self, name: ValueName, stated: Option<TypeId>) -> Parsed<ValueId> {
         let Some((first, count)) = self.values.find(name.key) else {
             return Ok(self.await_value(name, stated));
         };
         if name.result >= count {
-            let problem: String = format!("has no result {}", name.result);
-            return Err(self.name_error(name.position, &problem));
+            return Err(self.no_such_result(name));
         }
         let value: ValueId = first.after(name.result);
         if let Some(stated) = stated.filter(|&stated| stated != self.graph.type_of(value)) {
             self.reconcile(name, value, stated)?;
         }
         Ok(value)
+    }
+
+    #[cold]
+    fn no_such_result(&self, name: ValueName) -> ParseError {
+        self.name_error(name.position, &format!("has no result {}", name.result))
     }
 
     #[cold]

@@ -1,0 +1,58 @@
+//! Remembers the last constant of each type that passed.
+//!
+//! Half of a model's operators are constants, and this finds them sooner than the memo would.
+
+use alloc::vec::Vec;
+
+use super::form::{Storage, storage};
+use crate::graph::{Graph, NameId, OpData, TypeId};
+
+/// All that the checker can see of a constant tensor, apart from its data.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stamp {
+    name: NameId,
+    storage: Storage,
+    /// A scope has one target.
+    scope: u32,
+    nesting: u32,
+}
+
+pub(super) struct Constants {
+    by_type: Vec<Option<Stamp>>,
+}
+
+impl Stamp {
+    /// `None` unless the operator has nothing but one result, and data of that result's type.
+    #[inline(always)]
+    pub(super) fn of(graph: &Graph<'_>, op: &OpData, scope: u32, nesting: usize) -> Option<Self> {
+        let ([result], storage) = (&graph.values[op.results.range()], storage(graph, op)?.0) else {
+            return None;
+        };
+        (op.operands.range().is_empty() && result.ty == storage.ty).then_some(Self {
+            name: op.name,
+            storage,
+            scope,
+            nesting: nesting as u32,
+        })
+    }
+
+    pub(super) fn ty(self) -> TypeId {
+        self.storage.ty
+    }
+}
+
+impl Constants {
+    pub(super) fn new(graph: &Graph<'_>) -> Self {
+        Self { by_type: alloc::vec![None; graph.types.items.len()] }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_passed(&self, stamp: Stamp) -> bool {
+        self.by_type[stamp.ty().index()] == Some(stamp)
+    }
+
+    /// Notes a constant that has passed without a look at its data.
+    pub(super) fn note(&mut self, stamp: Stamp) {
+        self.by_type[stamp.ty().index()] = Some(stamp);
+    }
+}
