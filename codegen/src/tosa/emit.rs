@@ -86,8 +86,11 @@ emit_by_debug_name!(Binary, Function, Trait);
 
 impl Emit for ExprId {
     fn emit(&self) -> TokenStream {
-        let position: TokenStream = self.0.emit();
-        quote!(ExprId(#position))
+        let Some(leaf) = self.leaf().map(|leaf| leaf.emit()) else {
+            let position: TokenStream = (self.position() as u16).emit();
+            return quote!(ExprId::at(#position));
+        };
+        quote!(ExprId::of_leaf(#leaf).unwrap())
     }
 }
 

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use opfit_schema::eval::slot_leaves;
 use opfit_schema::limits::MAX_RULE_PARTS;
 use opfit_schema::tosa::{Capabilities, Expr, ExprId, Loop, Piece, Pool, Rule, Run, Tensor, Words};
 
@@ -62,13 +61,8 @@ pub(super) struct Pools {
 impl Pools {
     /// Goes on from `pool`, whose positions stay good.
     pub(super) fn after(pool: &Pool) -> Self {
-        let mut exprs: Pile<Expr> = Pile::new(pool.exprs);
-        for (position, leaf) in slot_leaves().enumerate() {
-            exprs.seen.get_mut().insert(vec![leaf], position);
-            exprs.items.get_mut().extend(pool.exprs.is_empty().then_some(leaf));
-        }
         Self {
-            exprs,
+            exprs: Pile::new(pool.exprs),
             numbers: Pile::new(pool.numbers),
             tensors: Pile::new(pool.tensors),
             loops: Pile::new(pool.loops),
@@ -79,11 +73,11 @@ impl Pools {
     }
 
     pub(super) fn add(&self, expr: Expr) -> ExprId {
-        ExprId(self.exprs.add(&[expr]).start)
+        ExprId::of_leaf(expr).unwrap_or_else(|| ExprId::at(self.exprs.add(&[expr]).start))
     }
 
     pub(super) fn expr(&self, id: ExprId) -> Expr {
-        self.exprs.items.borrow()[usize::from(id.0)]
+        id.leaf().unwrap_or_else(|| self.exprs.items.borrow()[id.position()])
     }
 
     /// Every expression of a rule, those of its messages included.
@@ -108,7 +102,7 @@ impl Pools {
     pub(super) fn finish(&self, source: &Source) -> Result<Pool, Mistake> {
         let pool = || {
             Some(Pool {
-                exprs: self.exprs.finish()?,
+                exprs: self.exprs.finish().filter(|all| all.len() <= ExprId::POSITIONS)?,
                 numbers: self.numbers.finish()?,
                 tensors: self.tensors.finish()?,
                 loops: self.loops.finish()?,

@@ -22,22 +22,21 @@ pub(super) struct Constants {
 }
 
 impl Stamp {
-    /// `None` unless the operator has nothing but one result, and data of that result's type.
+    /// `None` unless the operator has no operand, and data of its result's type `ty`.
     #[inline(always)]
-    pub(super) fn of(graph: &Graph<'_>, op: &OpData, scope: u32, nesting: usize) -> Option<Self> {
-        let ([result], storage) = (&graph.values[op.results.range()], storage(graph, op)?.0) else {
-            return None;
-        };
-        (op.operands.range().is_empty() && result.ty == storage.ty).then_some(Self {
+    pub(super) fn of(
+        graph: &Graph<'_>,
+        (op, ty): (&OpData, TypeId),
+        scope: u32,
+        nesting: usize,
+    ) -> Option<Self> {
+        let storage: Storage = storage(graph, op)?.0;
+        (op.operands.range().is_empty() && ty == storage.ty).then_some(Self {
             name: op.name,
             storage,
             scope,
             nesting: nesting as u32,
         })
-    }
-
-    pub(super) fn ty(self) -> TypeId {
-        self.storage.ty
     }
 }
 
@@ -48,11 +47,11 @@ impl Constants {
 
     #[inline(always)]
     pub(super) fn has_passed(&self, stamp: Stamp) -> bool {
-        self.by_type[stamp.ty().index()] == Some(stamp)
+        self.by_type[stamp.storage.ty.index()] == Some(stamp)
     }
 
     /// Notes a constant that has passed without a look at its data.
     pub(super) fn note(&mut self, stamp: Stamp) {
-        self.by_type[stamp.ty().index()] = Some(stamp);
+        self.by_type[stamp.storage.ty.index()] = Some(stamp);
     }
 }

@@ -6,7 +6,9 @@ use core::num::NonZeroU32;
 use opfit_schema::tosa::{AttributeKind, Op, Trait, Vendor};
 
 use super::walk::{Passed, is_of_tosa};
-use crate::graph::{Attribute, Blob, Encoding, Graph, KeyId, NamedAttribute, OpData, Type, TypeId};
+use crate::graph::{
+    Attribute, Blob, Encoding, Graph, KeyId, NamedAttribute, OpData, Type, TypeId, ValueId,
+};
 
 /// How the operators of one name are described.
 #[derive(Clone, Copy)]
@@ -98,24 +100,22 @@ pub(super) type Words = [u32; MAX_WORDS];
 /// The rest of the room for a form.
 struct Writer<'w>(core::slice::IterMut<'w, u32>);
 
-/// The form of an operator whose operands must all lie in `scope`; `None` if it has none.
+/// The form of a usual operator with a result of type `ty`; `None` if it has none, or has an
+/// operand from outside `scope`.
 #[inline]
 pub(super) fn describe<'w>(
     room: &'w mut Words,
     graph: &Graph<'_>,
-    (op, plan): (&OpData, Plan),
+    (op, ty, plan): (&OpData, TypeId, Plan),
     (passed, scope): (&[Passed], u32),
     nesting: usize,
 ) -> Option<&'w [u32]> {
-    let (operands, results) =
-        (&graph.operands[op.operands.range()], &graph.values[op.results.range()]);
+    let operands: &[ValueId] = &graph.operands[op.operands.range()];
     let mut form = Writer(room.iter_mut());
     form.push(op.name.index())?;
     // A count that overflows its byte also overflows the room.
-    form.push(nesting << 16 | operands.len() << 8 | results.len())?;
-    for result in results {
-        form.push(result.ty.index())?;
-    }
+    form.push(nesting << 8 | operands.len())?;
+    form.push(ty.index())?;
     for operand in operands {
         let value: &Passed = &passed[operand.index()];
         form.push(value.mark.filter(|_| value.scope == scope)?.0.get() as usize)?;

@@ -49,9 +49,9 @@ pub(super) struct GraphOp<'a, 'g> {
 impl<'a, 'g> GraphOp<'a, 'g> {
     #[inline]
     pub(super) fn new(graph: &'g Graph<'g>, known: &'a Known<'g>, id: OpId) -> Self {
-        let OpData { operands, results, attributes, .. } = &graph.ops[id.index()];
+        let OpData { operands, attributes, .. } = &graph.ops[id.index()];
         let (operands, results) =
-            (&graph.operands[operands.range()], &graph.values[results.range()]);
+            (&graph.operands[operands.range()], &graph.values[graph.result_range(id)]);
         let attributes: &[NamedAttribute] = graph.dictionary(*attributes);
         Self { graph, known, id, operands, results, attributes, variable: None }
     }

@@ -4,74 +4,15 @@ use alloc::vec::Vec;
 
 use opfit_schema::eval::{Place, Value};
 use opfit_schema::limits::MAX_RANK;
-use opfit_schema::tosa::{Op, Trait, set_bits};
+use opfit_schema::tosa::{Op, Trait};
 
-use super::constants::Stamp;
-use super::form::Plan;
 use super::graph_op::{GraphOp, Variable};
 use super::inspect::{Bench, Inspection};
 use super::ledger::Ledger;
-use super::memo::Known;
 use super::walk::{Around, Walk};
-use crate::graph::{OpData, OpId, Type};
+use crate::graph::{OpId, Type};
 
 impl<'g> Walk<'_, 'g> {
-    /// Checks an operator that has a form. If that form passes, it gives the form's serial number.
-    #[inline(always)]
-    pub(super) fn check_by_form(
-        &mut self,
-        op: OpId,
-        (plan, form): (Plan, &[u32]),
-        around: Around,
-        ledger: &mut Ledger,
-    ) -> Option<usize> {
-        let Some(known) = self.memo.find(form) else {
-            return self.check_new_form(op, (plan.row, form), around, ledger);
-        };
-        if self.memo.has_data_rules(known) {
-            self.check_data(op, plan.row, known, ledger);
-        } else if plan.is_constant_tensor() {
-            self.note_constant(op, around);
-        }
-        Some(self.memo.serial(known))
-    }
-
-    #[inline(never)]
-    fn check_new_form(
-        &mut self,
-        op: OpId,
-        (row, form): (&'static Op, &[u32]),
-        around: Around,
-        ledger: &mut Ledger,
-    ) -> Option<usize> {
-        let before: (usize, usize) = (ledger.unmet, ledger.undecided);
-        let data_rules: u64 = self.inspect(op, row, around, ledger)?;
-        let passed: bool = (ledger.unmet, ledger.undecided) == before;
-        let known: Known = passed.then(|| self.memo.insert(form, row, self.scratch, data_rules))?;
-        Some(self.memo.serial(known))
-    }
-
-    #[inline(never)]
-    fn note_constant(&mut self, op: OpId, around: Around) {
-        let data: &OpData = &self.graph.ops[op.index()];
-        if let Some(stamp) = Stamp::of(self.graph, data, around.scope, self.known.nesting)
-            && matches!(self.graph.ty(stamp.ty()), Type::Tensor { .. })
-        {
-            self.constants.note(stamp);
-        }
-    }
-
-    #[inline(never)]
-    fn check_data(&mut self, op: OpId, row: &'static Op, known: Known, ledger: &mut Ledger) {
-        let data_rules: u64 = self.memo.restore(known, row, self.scratch);
-        let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
-        let bench =
-            Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
-        if let Some(mut inspection) = bench.begin(&view, row, Some(op)) {
-            set_bits(data_rules).for_each(|index| inspection.check_rule(&row.rules[index]));
-        }
-    }
-
     /// Checks an operator in full. It tells which rules read data, if no more than those did.
     #[inline(never)]
     pub(super) fn inspect(

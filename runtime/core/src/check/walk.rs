@@ -9,14 +9,14 @@ use opfit_schema::eval::Scratch;
 use opfit_schema::quote::Short;
 use opfit_schema::tosa::{Op, Trait};
 
-use super::constants::{Constants, Stamp};
-use super::form::{self, Mark, Plan, Words};
+use super::constants::Constants;
+use super::form::{Mark, Plan, Words};
 use super::graph_op::Known;
 use super::inspect::not_tosa;
 use super::ledger::{Ledger, Site};
 use super::memo::Memo;
 use super::{Severity, ValueType};
-use crate::graph::{Argument, Block, Defect, Graph, OpData, OpId, Type, TypeId, ValueId};
+use crate::graph::{Argument, Block, Defect, Graph, OpId, Type, ValueId};
 use crate::target::TargetEnv;
 
 /// The resource that MLIR names for data that it was told to leave out.
@@ -74,12 +74,12 @@ pub(super) struct Walk<'w, 'g> {
     pub(super) memo: Memo,
     pub(super) constants: Constants,
     /// By the handle of a name.
-    plans: Vec<Option<Plan>>,
+    pub(super) plans: Vec<Option<Plan>>,
     /// By the handle of a value.
-    passed: Vec<Passed>,
+    pub(super) passed: Vec<Passed>,
     last_scope: u32,
 
-    defects: HashMap<OpId, Vec<&'g Defect>>,
+    pub(super) defects: HashMap<OpId, Vec<&'g Defect>>,
     capturing: hashbrown::HashSet<OpId>,
 }
 
@@ -162,47 +162,16 @@ impl<'w, 'g> Walk<'w, 'g> {
     }
 
     fn visit(&mut self, ops: &[OpId], around: Around, ledger: &mut Ledger) {
-        let (graph, scope, nesting): (&Graph<'_>, u32, usize) =
-            (self.graph, around.scope, self.known.nesting);
         let mut room: Words = [0; _];
         for &op in ops {
-            let data: &OpData = &graph.ops[op.index()];
-            let plan: Option<Plan> = self.plans[data.name.index()].filter(|_| {
-                data.regions.range().is_empty()
-                    && (self.defects.is_empty() || !self.defects.contains_key(&op))
-            });
-            if plan.is_some_and(Plan::is_constant_tensor)
-                && let Some(stamp) = Stamp::of(graph, data, scope, nesting)
-                && self.constants.has_passed(stamp)
-            {
-                self.operators += usize::from(data.position != Graph::IMPLIED);
-                let mark: Option<Mark> = Mark::constant_tensor(stamp.ty());
-                self.passed[data.results.range().start] = Passed { scope, mark };
-                continue;
-            }
-            let form: Option<&[u32]> = plan.and_then(|plan| {
-                form::describe(&mut room, graph, (data, plan), (&self.passed, scope), nesting)
-            });
-            let (row, serial): (Option<&Op>, Option<usize>) = match plan.zip(form) {
-                Some((plan, form)) => {
-                    self.operators += usize::from(data.position != Graph::IMPLIED);
-                    (Some(plan.row), self.check_by_form(op, (plan, form), around, ledger))
-                }
-                None => {
-                    self.check_without_form(op, around, ledger);
-                    (graph.name(op).row(), None)
-                }
-            };
-            for index in data.results.range() {
-                let ty: TypeId = graph.values[index].ty;
-                self.passed[index] =
-                    Passed { scope, mark: Mark::of_result(graph, ty, row, serial) };
+            if self.check_usual(op, &mut room, around, ledger).is_none() {
+                self.check_any(op, around, ledger);
             }
         }
     }
 
     #[inline(never)]
-    fn check_without_form(&mut self, op: OpId, around: Around, ledger: &mut Ledger) {
+    fn check_any(&mut self, op: OpId, around: Around, ledger: &mut Ledger) {
         let row: Option<&Op> = self.graph.name(op).row();
         let counts: bool = is_counted(self.graph, op);
         self.operators += usize::from(counts);
@@ -232,6 +201,11 @@ impl<'w, 'g> Walk<'w, 'g> {
         }
         if !self.graph.regions(op).is_empty() {
             self.visit_inside(op, around, sound, ledger);
+        }
+        for result in self.graph.results(op) {
+            let mark: Option<Mark> =
+                Mark::of_result(self.graph, self.graph.type_of(result), row, None);
+            self.passed[result.index()] = Passed { scope: around.scope, mark };
         }
     }
 

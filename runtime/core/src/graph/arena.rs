@@ -48,7 +48,7 @@ handles! {
 }
 
 /// Readers refuse a model long before an arena has this many entries.
-fn narrow(index: usize) -> u32 {
+pub(super) fn narrow(index: usize) -> u32 {
     u32::try_from(index).unwrap_or(u32::MAX)
 }
 
@@ -62,7 +62,8 @@ pub struct List<T> {
 
 impl<T> List<T> {
     pub(crate) fn new(range: Range<usize>) -> Self {
-        Self { start: narrow(range.start), len: narrow(range.len()), of: PhantomData }
+        let start: u32 = narrow(range.start);
+        Self { start, len: narrow(range.end) - start, of: PhantomData }
     }
 
     #[inline(always)]
@@ -76,6 +77,12 @@ impl<T> List<T> {
     #[inline]
     pub(crate) fn range(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+impl List<ValueId> {
+    pub(crate) fn one(value: ValueId) -> Self {
+        Self { start: value.0.get() - 1, len: 1, of: PhantomData }
     }
 }
 

@@ -3,9 +3,10 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::arena::narrow;
 use super::{
     Argument, AttrId, Blob, Block, BlockId, Defect, Graph, List, NameId, NamedAttribute, OpData,
-    OpId, RegionId, TypeId, ValueData, ValueId,
+    OpId, RegionId, Rest, TypeId, Unusual, ValueData, ValueId,
 };
 
 /// Allocators give a block of this size pages of its own, and then grow it without a copy. Growing
@@ -76,25 +77,44 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn add_op(&mut self, block: Option<BlockId>, new: NewOp<'_>) -> OpId {
         let op: OpId = OpId::at(self.ops.len());
-        let first: usize = self.values.len();
-        new.results.iter().for_each(|&ty| self.values.push(ValueData { ty, producer: Some(op) }));
-        self.ops.push(OpData {
-            name: new.name,
-            location: new.location,
-            operands: List::push(&mut self.operands, new.operands.iter().copied()),
-            results: List::new(first..self.values.len()),
-            attributes: new.attributes,
-            regions: List::push(&mut self.region_lists, new.regions.iter().copied()),
-            position: new.position,
-        });
-        if !new.successors.is_empty() {
-            self.successors.push((op, new.successors.to_vec()));
-        }
+        let rest: Rest = match (new.results, new.regions, new.successors, new.position.try_into()) {
+            (&[ty], [], [], Ok(position)) => {
+                let result: ValueId = ValueId::at(self.values.len());
+                self.values.push(ValueData { ty, producer: Some(op) });
+                Rest::Usual { result, position }
+            }
+            _ => self.add_unusual(op, new.results, (new.regions, new.successors), new.position),
+        };
+        let operands: List<ValueId> = List::push(&mut self.operands, new.operands.iter().copied());
+        let NewOp { name, location, attributes, .. } = new;
+        self.ops.push(OpData { name, location, operands, attributes, rest });
         match block {
             Some(block) => self.blocks[block.index()].ops.push(op),
             None => self.top.push(op),
         }
         op
+    }
+
+    #[inline(never)]
+    fn add_unusual(
+        &mut self,
+        op: OpId,
+        results: &[TypeId],
+        (regions, successors): (&[RegionId], &[BlockId]),
+        position: u64,
+    ) -> Rest {
+        let first: usize = self.values.len();
+        self.values.extend(results.iter().map(|&ty| ValueData { ty, producer: Some(op) }));
+        if !successors.is_empty() {
+            self.successors.push((op, successors.to_vec()));
+        }
+        let regions: List<RegionId> = List::push(&mut self.region_lists, regions.iter().copied());
+        self.unusual.push(Unusual {
+            results: List::new(first..self.values.len()),
+            regions,
+            position,
+        });
+        Rest::Unusual(narrow(self.unusual.len() - 1))
     }
 
     /// Adds an empty block that is in no region yet.

@@ -14,6 +14,7 @@ mod types;
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 pub use arena::{AttrId, BlockId, KeyId, List, NameId, OpId, RegionId, TypeId, ValueId};
 #[doc(hidden)]
@@ -38,6 +39,7 @@ pub struct Graph<'a> {
     pub(crate) input: &'a [u8],
     pub(crate) copied: Vec<u8>,
     pub(crate) ops: Vec<OpData>,
+    unusual: Vec<Unusual>,
     pub(crate) values: Vec<ValueData>,
     pub(crate) operands: Vec<ValueId>,
     pub(crate) blocks: Vec<Block>,
@@ -63,10 +65,24 @@ pub(crate) struct OpData {
     pub(crate) name: NameId,
     pub(crate) location: Option<AttrId>,
     pub(crate) operands: List<ValueId>,
-    pub(crate) results: List<ValueId>,
     pub(crate) attributes: List<NamedAttribute>,
-    pub(crate) regions: List<RegionId>,
-    pub(crate) position: u64,
+    pub(crate) rest: Rest,
+}
+
+/// Nearly every operator is of the usual sort, which keeps it to 32 bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rest {
+    /// It has one result and no region, and stands in the first 4 GiB of its file.
+    Usual { result: ValueId, position: u32 },
+    /// Its place in the graph's list of the others.
+    Unusual(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Unusual {
+    results: List<ValueId>,
+    regions: List<RegionId>,
+    position: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -134,7 +150,24 @@ impl<'a> Graph<'a> {
     /// file's operators in a binary file. It is [`Self::IMPLIED`] if the file does not hold it.
     #[inline]
     pub fn position(&self, op: OpId) -> u64 {
-        self.ops[op.index()].position
+        self.rest(op).position
+    }
+
+    #[inline(always)]
+    fn rest(&self, op: OpId) -> Unusual {
+        match self.ops[op.index()].rest {
+            Rest::Usual { result, position } => Unusual {
+                results: List::one(result),
+                regions: List::new(0..0),
+                position: position.into(),
+            },
+            Rest::Unusual(index) => self.unusual[index as usize],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn result_range(&self, op: OpId) -> Range<usize> {
+        self.rest(op).results.range()
     }
 
     /// An operator's MLIR location.
@@ -151,7 +184,7 @@ impl<'a> Graph<'a> {
     /// An operator's results.
     #[inline]
     pub fn results(&self, op: OpId) -> impl ExactSizeIterator<Item = ValueId> + Clone + use<> {
-        self.ops[op.index()].results.range().map(ValueId::at)
+        self.result_range(op).map(ValueId::at)
     }
 
     /// An operator's attributes, inherent and discardable.
@@ -169,7 +202,7 @@ impl<'a> Graph<'a> {
     /// An operator's regions.
     #[inline]
     pub fn regions(&self, op: OpId) -> &[RegionId] {
-        &self.region_lists[self.ops[op.index()].regions.range()]
+        &self.region_lists[self.rest(op).regions.range()]
     }
 
     /// The blocks that an operator may branch to.

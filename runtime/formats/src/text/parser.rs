@@ -42,9 +42,9 @@ pub(super) struct TextParser<'t, 'a> {
     pub names: HashMap<Vec<u8>, Rc<Known>>,
     /// The names of generic operators, with their closing quote.
     pub short_names: HashMap<Short, Rc<Known>>,
-    /// Tensor types by their text: what follows `tensor<` if that is short, and else all of it.
+    /// Types by their text: what follows `tensor<` if that is short, and else all of it.
     pub short_types: HashMap<Short, TypeId>,
-    pub tensor_types: HashMap<Box<[u8]>, TypeId>,
+    pub long_types: HashMap<Box<[u8]>, TypeId>,
     /// The quantized types whose text has been checked.
     pub quantized: HashSet<TypeId>,
     pub dictionaries: RecentDictionaries,
@@ -76,7 +76,7 @@ impl<'t, 'a> TextParser<'t, 'a> {
             names: HashMap::new(),
             short_names: HashMap::new(),
             short_types: HashMap::new(),
-            tensor_types: HashMap::new(),
+            long_types: HashMap::new(),
             quantized: HashSet::new(),
             dictionaries: RecentDictionaries::default(),
             location_uses: Vec::new(),

@@ -10,6 +10,7 @@ use super::quantized;
 use super::short::Short;
 
 const TENSOR: &[u8] = b"tensor<";
+const SHAPE: &[u8] = b"!tosa.shape<";
 /// Longer types are parsed each time that they occur.
 const CACHED_BYTES: usize = 4096;
 
@@ -38,6 +39,11 @@ pub(super) fn word_type(word: &[u8]) -> Option<Type> {
 fn short_tensor_text(text: &[u8]) -> Option<(Short, usize)> {
     let (key, len) = Short::until(text.strip_prefix(TENSOR)?, b'>')?;
     Some((key, TENSOR.len() + len))
+}
+
+/// The shape type that `text` seems to start with, if its length is one digit.
+fn shape_text(text: &[u8]) -> Option<&[u8]> {
+    matches!(text.strip_prefix(SHAPE)?, [_, b'>', ..]).then(|| &text[..SHAPE.len() + 2])
 }
 
 /// The tensor type that `text` seems to start with.
@@ -69,9 +75,9 @@ impl TextParser<'_, '_> {
     #[inline(never)]
     fn parse_long_type(&mut self) -> Parsed<TypeId> {
         let (start, rest) = (self.cursor.at, self.cursor.rest());
-        let text: Option<&[u8]> = tensor_text(rest);
+        let text: Option<&[u8]> = shape_text(rest).or_else(|| tensor_text(rest));
         if let Some(text) = text.filter(|_| !self.growth.in_alias)
-            && let Some(&ty) = self.tensor_types.get(text)
+            && let Some(&ty) = self.long_types.get(text)
         {
             self.cursor.at += text.len();
             return Ok(ty);
@@ -81,7 +87,7 @@ impl TextParser<'_, '_> {
         if let Some((key, _)) = short_tensor_text(rest).filter(|short| short.1 == len) {
             self.short_types.insert(key, ty);
         } else if let Some(text) = text.filter(|text| text.len() == len) {
-            self.tensor_types.insert(text.into(), ty);
+            self.long_types.insert(text.into(), ty);
         }
         Ok(ty)
     }

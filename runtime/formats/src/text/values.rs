@@ -13,7 +13,7 @@ use super::parser::TextParser;
 use super::types::same_type;
 
 /// A name of up to so many ASCII characters is its own key.
-const PACKED_BYTES: usize = 9;
+const PACKED_BYTES: usize = 8;
 const LONG_NAME: u64 = 1 << 63;
 
 /// Stands for the type of a value whose definition is in a custom form that we do not know.
@@ -69,7 +69,7 @@ impl Values {
     #[inline]
     fn key(&mut self, name: &[u8]) -> u64 {
         if name.len() <= PACKED_BYTES {
-            return name.iter().fold(0, |key, &byte| key << 7 | u64::from(byte));
+            return name.iter().fold(0, |key, &byte| key << 8 | u64::from(byte));
         }
         let next: u64 = LONG_NAME | self.long_names.len() as u64;
         *self.long_names.entry_ref(name).or_insert(next)
@@ -98,16 +98,17 @@ impl TextParser<'_, '_> {
                 self.cursor.text[position + 1..].first_chunk::<{ PACKED_BYTES + 1 }>()
         {
             // Nearly every name is a few digits or letters. This gives the key that `key` would.
-            let (mut key, mut len): (u64, usize) = (0, 0);
-            while len < PACKED_BYTES && continues_word(text[len]) {
-                (key, len) = (key << 7 | u64::from(text[len]), len + 1);
-            }
-            let is_whole: bool = !continues_word(text[len]) && !matches!(text[len], b'-' | b'#');
+            let [packed @ .., _] = *text;
             // A name that starts with a digit ends with its digits.
-            if len > 0
-                && is_whole
-                && (!text[0].is_ascii_digit() || text[..len].iter().all(u8::is_ascii_digit))
+            let len: Option<usize> = if text[0].is_ascii_digit() {
+                text.iter().position(|byte| !byte.is_ascii_digit())
+            } else {
+                text.iter().position(|&byte| !continues_word(byte))
+            };
+            if let Some(len @ 1..) = len
+                && !matches!(text[len], b'-' | b'#')
             {
+                let key: u64 = u64::from_be_bytes(packed) >> (8 * (PACKED_BYTES - len));
                 self.cursor.at += 1 + len;
                 return Ok(ValueName { key, result: 0, position });
             }

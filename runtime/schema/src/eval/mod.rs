@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 
 pub use data::{Data, Stored};
 pub use loops::Outcome;
-pub use scratch::{Scratch, slot_leaves};
+pub use scratch::Scratch;
 pub use value::{Float, Value};
 
 use crate::tosa::{Binary, ElementId, Expr, ExprId, List, Pool, Tables, Tensor};

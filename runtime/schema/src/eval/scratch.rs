@@ -3,30 +3,16 @@
 use alloc::vec::Vec;
 
 use super::{Data, Value};
-use crate::limits::{MAX_LOOP_VARIABLES, MAX_SYMBOLS, MAX_VARIABLES};
-use crate::tosa::{ElementId, Expr, ExprId};
-
-// The slots hold the symbols, the type variables, the loop variables and the least numbers.
-const VARIABLES: usize = MAX_SYMBOLS;
-const LOCALS: usize = VARIABLES + MAX_VARIABLES;
-const NUMBERS: usize = LOCALS + MAX_LOOP_VARIABLES;
-const SLOTS: usize = NUMBERS + 17;
-
-/// The expressions that every pool starts with. Their positions are those of their values' slots.
-pub fn slot_leaves() -> impl Iterator<Item = Expr> {
-    (0..SLOTS).map(|slot| match slot {
-        ..VARIABLES => Expr::Symbol(slot as u8),
-        VARIABLES..LOCALS => Expr::Variable((slot - VARIABLES) as u8),
-        LOCALS..NUMBERS => Expr::Local((slot - LOCALS) as u8),
-        NUMBERS.. => Expr::Int((slot - NUMBERS) as i64),
-    })
-}
+use crate::limits::MAX_VARIABLES;
+use crate::tosa::leaves::{COUNT, LOCALS, NUMBERS, VARIABLES};
+use crate::tosa::{ElementId, ExprId};
 
 /// Room to evaluate in. It is kept from one operator to the next, so that checking does not
 /// allocate.
 #[derive(Debug)]
 pub struct Scratch {
-    slots: [Value; SLOTS],
+    /// The value of each leaf.
+    slots: [Value; COUNT],
     /// How many more values may be decoded or visited.
     pub fuel: u64,
     /// How often values have been asked for.
@@ -96,7 +82,7 @@ impl Scratch {
         core::array::from_fn(|index| self.slots[VARIABLES + index].element())
     }
 
-    /// The value of `expr`, if it is one of [`slot_leaves`].
+    /// The value of `expr`, if it is a leaf.
     #[inline(always)]
     pub(super) fn slot(&self, expr: ExprId) -> Option<Value> {
         self.slots.get(usize::from(expr.0)).copied()

@@ -2,6 +2,7 @@
 
 mod capability;
 mod element;
+pub(crate) mod leaves;
 mod op;
 mod pool;
 mod rule;
@@ -9,11 +10,12 @@ mod vendor;
 
 pub use capability::{Capabilities, Feature, FeatureAlias, FeatureSet, Level, Limit, Version};
 pub use element::{Element, ElementClass, ElementId, ElementSet, Enum, EnumCase, set_bits};
+pub use leaves::ExprId;
 pub use op::{
     Attribute, AttributeKind, Constness, Dim, Dims, Flatbuffer, Legacy, Needs, Op, Operand,
     OperandKind, Presence, Trait, TraitSet, TypeRow, TypeSlot,
 };
-pub use pool::{ExprId, Pool, Run, Words};
+pub use pool::{Pool, Run, Words};
 pub use rule::{Binary, Code, Expr, Function, List, Loop, Piece, Rule, Show, Symbol, Tensor};
 pub use vendor::{CustomOp, OptionDefault, Vendor, VendorOp, VendorOption};
 

@@ -6,11 +6,7 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::{Capabilities, Expr, Loop, Piece, Tensor};
-
-/// The position of an expression in its pool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ExprId(pub u16);
+use super::{Capabilities, Expr, ExprId, Loop, Piece, Tensor};
 
 /// A run of `T` in a pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,10 +61,10 @@ impl Pool {
         text: "",
     };
 
-    /// An expression.
+    /// An expression that is no leaf.
     #[inline]
     pub fn expr(&self, id: ExprId) -> &'static Expr {
-        &self.exprs[usize::from(id.0)]
+        &self.exprs[id.position()]
     }
 
     /// The numbers that a call takes.
