@@ -6,6 +6,8 @@ use opfit_schema::tosa::{
     Presence, Tables, TypeSlot,
 };
 
+use super::pool::Pools;
+use super::scope::World;
 use super::text::{Text, at_most};
 use crate::Mistake;
 use crate::source::{keep_all, keep_str};
@@ -13,6 +15,7 @@ use crate::source::{keep_all, keep_str};
 /// Reads one operator's declarations, and gathers the names that they bring in.
 pub(super) struct Declarations<'s> {
     tables: &'s Tables,
+    pools: &'s Pools,
     operands: Vec<&'s str>,
     /// The attributes, then the dimensions and entries.
     pub(super) symbols: Vec<Text<'s>>,
@@ -44,12 +47,13 @@ impl<'s> Declaration<'s> {
 
 impl<'s> Declarations<'s> {
     pub(super) fn new(
-        tables: &'s Tables,
+        world: &World<'s>,
         operands: &[Declaration<'s>],
         attributes: &[Declaration<'s>],
     ) -> Self {
         Self {
-            tables,
+            tables: world.tables,
+            pools: world.pools,
             operands: operands.iter().map(|operand| operand.name.text).collect(),
             symbols: attributes.iter().map(|attribute| attribute.name).collect(),
             variables: Vec::new(),
@@ -80,7 +84,7 @@ impl<'s> Declarations<'s> {
         };
         Ok(Operand {
             name: keep_str(declaration.name.text),
-            text: keep_str(declaration.whole.text),
+            text: self.pools.words(declaration.whole.text),
             kind,
             list: marker == "list",
             element,

@@ -24,14 +24,14 @@ emit_structs! {
     Code { name, doc, help }
     Op {
         name, doc, chapter, operands, results, attributes, regions, variables, types, symbols,
-        rules, data_symbols, computes, traits, form, rewrites, llvm, llvm_custom, flatbuffer, legacy,
+        symbol_count, lets, rules, data_symbols, computes, traits, form, rewrites, llvm, llvm_custom, flatbuffer, legacy,
     }
     Operand { name, text, kind, list, element, dims, constness }
     Attribute { name, llvm21_name, text, kind, presence, llvm }
     TypeRow { sets, needs, since }
     Flatbuffer { opcode, fields }
     Legacy { operands, attributes }
-    Symbol { name, value, text }
+    Let { symbol, value, text }
     Pool { exprs, numbers, tensors, loops, pieces, ways, text }
     Rule { code, text, when, loops, require, unless, by_level, by_data, reads, message, help }
     Vendor { name, doc, base, limits, options, ops, customs, pool, codes }
@@ -219,7 +219,8 @@ impl Lowered {
         let docs = self.tables.ops.iter().map(|op| {
             let rules =
                 op.rules.iter().map(|rule| format!(" - `{}`", self.tables.pool.text(rule.text)));
-            let place: String = format!(" From {}.", self.places[op.name]);
+            let doc: &str = self.tables.pool.text(op.doc);
+            let place: String = format!(" From {}. {doc}", self.places[op.name]).trim_end().into();
             quote!(#[doc = #place] #(#[doc = #rules])*)
         });
         let rows = self.tables.ops.iter().map(Emit::emit);

@@ -2,7 +2,7 @@
 
 use opfit_schema::limits::{MAX_OPERANDS, MAX_SYMBOLS, MAX_VARIABLES};
 use opfit_schema::tosa::{
-    Attribute, FIRST_LLVM, Flatbuffer, Legacy, Op, Operand, Symbol, Trait, TraitSet, Words,
+    Attribute, FIRST_LLVM, Flatbuffer, Legacy, Let, Op, Operand, Trait, TraitSet,
 };
 
 use super::declaration::{Declaration, Declarations};
@@ -52,7 +52,7 @@ fn signature(name: &'static str, merged: &Merged<'_>, world: &World<'_>) -> Resu
     at_most(MAX_SYMBOLS, "attributes", attributes.iter().map(|attribute| attribute.name))?;
     at_most(MAX_VARIABLES, "regions", regions.iter().copied())?;
 
-    let mut names: Declarations<'_> = Declarations::new(world.tables, &values, &attributes);
+    let mut names: Declarations<'_> = Declarations::new(world, &values, &attributes);
     let operands: &[Operand] = lower_operands(&inputs, &mut names)?;
     let results: &[Operand] = lower_operands(&outputs, &mut names)?;
     let mut attributes: Vec<Attribute> =
@@ -72,19 +72,19 @@ fn signature(name: &'static str, merged: &Merged<'_>, world: &World<'_>) -> Resu
     let legacy = merged.last(|_, table| table.legacy.as_ref());
     Ok(Op {
         name,
-        doc: keep_str(merged.last(|_, table| table.doc.as_deref()).unwrap_or_default()),
-        chapter: keep_str(merged.key.source.name().trim_end_matches(".toml")),
+        doc: world.pools.words(merged.last(|_, table| table.doc.as_deref()).unwrap_or_default()),
+        chapter: world.pools.words(merged.key.source.name().trim_end_matches(".toml")),
         operands,
         results,
         flatbuffer: flatbuffer(merged, &attributes, regions)?,
         attributes: keep_all(attributes),
         regions,
         variables: keep_names(&names.variables),
-        symbols: keep_all(names.symbols.iter().map(|name| Symbol {
-            name: keep_str(name.text),
-            value: None,
-            text: Words(0, 0),
-        })),
+        symbols: keep_str(
+            names.symbols.iter().flat_map(|name| [name.text, " "]).collect::<String>(),
+        ),
+        symbol_count: names.symbols.len() as u8,
+        lets: &[],
         traits: TraitSet::of(&traits.collect::<Result<Vec<Trait>, Mistake>>()?),
         form: keep_str(merged.text(|table| &table.llvm.form).map_or("", |form| form.text)),
         rewrites: keep_names(&merged.list(|table| &table.rewrites)),
@@ -172,7 +172,11 @@ fn flatbuffer(
 /// Adds the symbols of `let`, each of which may read those before it.
 fn define_symbols(op: &mut Op, merged: &Merged<'_>, world: &World<'_>) -> Result<(), Mistake> {
     let definitions: Vec<Text<'_>> = merged.list(|table| &table.symbols);
-    at_most(MAX_SYMBOLS - op.symbols.len(), "more symbols", definitions.iter().copied())?;
+    at_most(
+        MAX_SYMBOLS - usize::from(op.symbol_count),
+        "more symbols",
+        definitions.iter().copied(),
+    )?;
     for definition in definitions {
         let (name, value) = definition.split_once("=").ok_or_else(|| {
             definition
@@ -180,18 +184,20 @@ fn define_symbols(op: &mut Op, merged: &Merged<'_>, world: &World<'_>) -> Result
                 .with_help("write it like `area = KH * KW`")
         })?;
         let scope: Scope<'_> = Scope::new(op, world);
-        let symbol = Symbol {
-            name: keep_str(scope.fresh(name)?),
-            value: Some(scope.read(value, Ty::Number)?),
+        let symbols: String = format!("{}{} ", op.symbols, scope.fresh(name)?);
+        let defined = Let {
+            symbol: op.symbol_count,
+            value: scope.read(value, Ty::Number)?,
             text: world.pools.words(&value),
         };
-        let uses: Uses = scope.uses(symbol.value);
+        let uses: Uses = scope.uses([defined.value]);
         if uses.limits || uses.data {
             return Err(value
                 .mistake("a `let` cannot read a level's limit or a tensor's data")
                 .with_help("read it in a rule"));
         }
-        op.symbols = keep_all(op.symbols.iter().copied().chain([symbol]));
+        (op.symbols, op.symbol_count) = (keep_str(symbols), op.symbol_count + 1);
+        op.lets = keep_all(op.lets.iter().copied().chain([defined]));
     }
     Ok(())
 }

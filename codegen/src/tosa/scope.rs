@@ -96,7 +96,7 @@ impl<'w> Scope<'w> {
         });
         indexed(&self.locals)
             .map(move |(name, index)| (name.as_str(), number(Expr::Local(index))))
-            .chain(indexed(op.symbols).map(|(symbol, index)| (symbol.name, self.symbol(index))))
+            .chain(op.symbol_names().zip(0..).map(|(name, index)| (name, self.symbol(index))))
             .chain(
                 indexed(op.variables).map(|(name, index)| {
                     (*name, Meaning::Value(Expr::Variable(index), Ty::Element))
@@ -241,7 +241,8 @@ impl<'w> Scope<'w> {
                 _ if !seen.insert(id) => {}
                 Expr::Symbol(index) => {
                     uses.reads |= Rule::symbol_bit(index);
-                    pending.extend(self.own(self.op.symbols[usize::from(index)].value));
+                    let defined = self.op.lets.iter().find(|defined| defined.symbol == index);
+                    pending.extend(self.own(defined.map(|defined| defined.value)));
                 }
                 Expr::Limit(_) => uses.limits = true,
                 Expr::OneOf(inner, _) | Expr::Not(inner) => pending.push(inner),

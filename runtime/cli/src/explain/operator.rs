@@ -42,14 +42,15 @@ pub(super) fn pages(query: &Query<'_>) -> Result<Vec<Page>, Failure> {
 
 pub(super) fn page(op: &Op, pool: &Pool, target: Option<&TargetEnv>) -> Page {
     let mut page = Page::new(op.name);
-    let operands = op.operands.iter().map(|operand| declaration("operand", operand));
-    let results = op.results.iter().map(|result| declaration("result", result));
+    let operands = op.operands.iter().map(|operand| declaration("operand", operand, pool));
+    let results = op.results.iter().map(|result| declaration("result", result, pool));
     let attributes = op.attributes.iter().map(|row| vec!["attribute".into(), row.text.into()]);
     let regions = op.regions.iter().map(|name| vec!["region".into(), (*name).into()]);
-    let symbols = op.symbols.iter().filter(|symbol| !pool.text(symbol.text).is_empty());
-    let symbols =
-        symbols.map(|symbol| vec![symbol.name.into(), format!("= {}", pool.text(symbol.text))]);
-    page.text(words::sentence(op.doc))
+    let symbols = op.lets.iter().map(|defined| {
+        let name: &str = op.symbol_names().nth(defined.symbol.into()).unwrap_or_default();
+        vec![name.into(), format!("= {}", pool.text(defined.text))]
+    });
+    page.text(words::sentence(pool.text(op.doc)))
         .table("Signature", operands.chain(results).chain(attributes).chain(regions))
         .table("Types", type_rows::table(op, target))
         .table("Rules", words::rule_rows(op.rules, pool))
@@ -60,22 +61,25 @@ pub(super) fn page(op: &Op, pool: &Pool, target: Option<&TargetEnv>) -> Page {
     page
 }
 
-fn declaration(role: &str, operand: &Operand) -> Vec<String> {
+fn declaration(role: &str, operand: &Operand, pool: &Pool) -> Vec<String> {
     let remark: String = match operand.constness {
         Constness::Unless(features) => {
             format!("need not be constant with {}", words::features(features, " and "))
         }
         Constness::Free | Constness::Always => String::new(),
     };
-    vec![role.into(), operand.text.into(), remark]
+    vec![role.into(), pool.text(operand.text).into(), remark]
 }
 
 fn add_vendor(page: &mut Page, op: &Op, vendor: &Vendor) {
     if op.traits.has(Trait::Custom) {
-        let customs = vendor
-            .customs
-            .iter()
-            .map(|custom| vec![custom.op.name.into(), custom.domain.into(), custom.op.doc.into()]);
+        let customs = vendor.customs.iter().map(|custom| {
+            vec![
+                custom.op.name.into(),
+                custom.domain.into(),
+                vendor.pool.text(custom.op.doc).into(),
+            ]
+        });
         page.table(format!("Those that {} has, with their domains", vendor.name), customs);
     }
     let Some(narrowed) = type_rows::narrowing(op, vendor) else { return };

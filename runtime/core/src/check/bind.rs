@@ -22,7 +22,7 @@ use crate::graph::Number;
 impl<'a> Inspection<'a> {
     pub(super) fn bind(&mut self) {
         let bound: Bound<'a> = self.bound();
-        self.evaluator.scratch.reset(bound.row.symbols.len());
+        self.evaluator.scratch.reset(bound.row.symbol_count.into());
         bound.for_each_slot(|slot| self.bind_value(slot));
         for (attribute, index) in bound.row.attributes.iter().zip(0..) {
             match (bound.op.attribute(attribute.name), attribute.presence) {
@@ -208,7 +208,7 @@ impl<'a> Inspection<'a> {
                 };
                 let first: Option<String> = (bound.slots().iter())
                     .find_map(|other| Some(format!("{} in {}", binds(other)?, other.name())));
-                let name: &str = bound.row.symbols[usize::from(symbol)].name;
+                let name: &str = bound.row.symbol_names().nth(symbol.into()).unwrap_or_default();
                 (
                     Rule::symbol_bit(symbol),
                     format!("{name} is {}", first.unwrap_or_else(|| "another size".to_string())),

@@ -13,7 +13,7 @@ use super::walk::{Around, Walk};
 use crate::graph::{OpId, Type};
 
 impl<'g> Walk<'_, 'g> {
-    /// Checks an operator in full. It tells which rules read data, if no more than those did.
+    /// Checks an operator in full. It tells which rules read data, if a form can remember them.
     #[inline(never)]
     pub(super) fn inspect(
         &mut self,

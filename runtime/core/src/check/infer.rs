@@ -80,7 +80,7 @@ impl Demands {
             let ways: Vec<Capabilities> = ways.iter().flat_map(|&way| valid_targets(way)).collect();
             meet(&targets, &ways)
         });
-        smallest.sort_by_key(|target| {
+        smallest.sort_unstable_by_key(|target| {
             (target.version, target.level, target.features.0.count_ones(), target.features)
         });
         smallest.into_iter().map(|target| self.explain(target)).collect()

@@ -7,7 +7,7 @@ use opfit_schema::eval::{Evaluator, Scratch};
 use opfit_schema::quote::Short;
 
 use opfit_schema::suggest::did_you_mean;
-use opfit_schema::tosa::{AttributeKind, Capabilities, Op, Operand, Rule, Trait, Vendor};
+use opfit_schema::tosa::{AttributeKind, Capabilities, Let, Op, Operand, Rule, Trait, Vendor};
 use opfit_tables::TOSA;
 
 use super::ledger::{Asker, Ledger, Site, Verdict, Words};
@@ -41,7 +41,7 @@ pub(super) struct Inspection<'a> {
     pub(super) types_faulted: bool,
     /// The extremes among its tensors. It is `dynamic` only until that has been spoken for.
     pub(super) extent: Extent,
-    /// The rules that have read a tensor's data, one bit for each. `None` if more than those has.
+    /// The rules that have read a tensor's data, one bit for each. `None` if they have no bits.
     pub(super) data_rules: Option<u64>,
     /// Whether the requirements are a vendor's.
     pub(super) for_vendor: bool,
@@ -240,13 +240,9 @@ impl<'a> Inspection<'a> {
         let row: &Op = self.bound().row;
         self.check_types();
         self.check_constants();
-        let loads: u64 = self.evaluator.scratch.loads;
-        for (symbol, index) in row.symbols.iter().zip(0..) {
-            if let Some(value) = symbol.value {
-                *self.evaluator.scratch.symbol_mut(index) = self.evaluator.value(value);
-            }
+        for &Let { symbol, value, .. } in row.lets {
+            *self.evaluator.scratch.symbol_mut(symbol) = self.evaluator.value(value);
         }
-        self.data_rules = self.data_rules.filter(|_| self.evaluator.scratch.loads == loads);
         self.check_rules(row.rules);
         if let Some(vendor) = self.bound().target.vendor().filter(|_| !self.for_vendor) {
             (self.for_vendor, self.evaluator.pool) = (true, &vendor.pool);

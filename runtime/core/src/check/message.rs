@@ -107,7 +107,8 @@ fn show(value: Value, how: Show) -> String {
         (Value::Fault, _) => "(out of range)".into(),
         (Value::Float(value), _) => {
             // Constants are seldom wider than f32, whose digits are the ones that people wrote.
-            format!("{:?}", value.get() as f32)
+            // `format!` would add 15 KiB more to a program.
+            ryu::Buffer::new().format(value.get() as f32).into()
         }
         (Value::Int(value), Show::Number) => value.to_string(),
         (Value::Int(value), Show::Bool) => (value != 0).to_string(),

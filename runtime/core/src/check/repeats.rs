@@ -13,7 +13,7 @@ use crate::graph::{Graph, OpData, OpId, Rest, Type, TypeId};
 
 impl<'g> Walk<'_, 'g> {
     /// Checks an operator that has a form; `None`, with nothing done, for any other.
-    #[inline(always)]
+    #[inline]
     pub(super) fn check_usual(
         &mut self,
         op: OpId,

@@ -80,9 +80,11 @@ impl Report {
             let new = diagnostic.origin.as_ref().filter(|origin| seen.insert(Arc::as_ptr(origin)));
             groups[position].origins.extend(new.map(Arc::as_ref));
         }
-        groups
-            .iter_mut()
-            .for_each(|group| group.origins.sort_by_key(|origin| origin.argument.is_none()));
+        for Group { origins, .. } in &mut groups {
+            let others: Vec<&Origin> =
+                origins.extract_if(.., |origin| origin.argument.is_none()).collect();
+            origins.extend(others);
+        }
         groups
     }
 

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use opfit_tables::TOSA;
 
 use opfit_schema::quote::Short;
-use opfit_schema::tosa::{Constness, Dims, Op, Operand, OperandKind, Trait, TypeSlot};
+use opfit_schema::tosa::{Constness, Dims, Op, Operand, OperandKind, Trait, TypeSlot, Words};
 
 use super::graph_op::{GraphOp, Variable};
 use super::inspect::{Bench, not_tosa};
@@ -27,7 +27,7 @@ struct UnusedInput<'a>(ValueType<'a>);
 static INPUT: Op = Op {
     operands: &[Operand {
         name: "an input",
-        text: "",
+        text: Words::EMPTY,
         kind: OperandKind::Tensor,
         list: false,
         element: TypeSlot::Any,

@@ -74,7 +74,8 @@ impl<'a> Graph<'a> {
     }
 
     /// Adds an operator to the end of `block`, or to the outermost operators.
-    #[inline(always)]
+    // Inlined without optimization, it would swell each frame of nested regions.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add_op(&mut self, block: Option<BlockId>, new: NewOp<'_>) -> OpId {
         let op: OpId = OpId::at(self.ops.len());
         let rest: Rest = match (new.results, new.regions, new.successors, new.position.try_into()) {

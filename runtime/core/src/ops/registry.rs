@@ -1,7 +1,7 @@
 //! Resolves names to operators.
 
-use alloc::collections::btree_map::Entry;
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 use opfit_schema::tosa::Op;
 use opfit_tables::TOSA;
@@ -18,13 +18,13 @@ const RESERVED_DIALECT: &str = "tosa";
 pub struct OperationRegistry {
     /// Users' operators, and those of the tables that may have been given an interface.
     added: BTreeMap<&'static str, OperationName>,
-    dialects: BTreeSet<&'static str>,
+    dialects: Vec<&'static str>,
 }
 
 impl OperationRegistry {
     /// A registry of the operators in the tables.
     pub const fn new() -> Self {
-        Self { added: BTreeMap::new(), dialects: BTreeSet::new() }
+        Self { added: BTreeMap::new(), dialects: Vec::new() }
     }
 
     /// The operator called `name`, registered or not.
@@ -62,26 +62,26 @@ impl OperationRegistry {
         let dialect: &str = prefix(T::NAME)
             .filter(|dialect| !dialect.is_empty() && !T::NAME.ends_with('.'))
             .ok_or_else(|| RegistryError::NoDialect(T::NAME.into()))?;
-        match self.added.entry(T::NAME) {
-            Entry::Vacant(entry) if TOSA.op(T::NAME).is_none() => {
-                if dialect == RESERVED_DIALECT {
-                    return Err(RegistryError::Reserved(T::NAME.into()));
-                }
-                self.dialects.insert(dialect);
-                Ok(entry.insert(OperationName::new(Kind::User(hooks_of::<T>()))))
-            }
-            _ => Err(RegistryError::AlreadyRegistered(T::NAME.into())),
+        if self.get(T::NAME).is_some() {
+            return Err(RegistryError::AlreadyRegistered(T::NAME.into()));
         }
+        if dialect == RESERVED_DIALECT {
+            return Err(RegistryError::Reserved(T::NAME.into()));
+        }
+        self.register_dialect(dialect);
+        Ok(self.added.entry(T::NAME).or_insert(OperationName::new(Kind::User(hooks_of::<T>()))))
     }
 
     /// Adds a dialect, which need have no operators.
     pub fn register_dialect(&mut self, dialect: &'static str) {
-        self.dialects.insert(dialect);
+        if !self.dialects.contains(&dialect) {
+            self.dialects.push(dialect);
+        }
     }
 
     /// Whether it knows this dialect.
     pub fn has_dialect(&self, dialect: &str) -> bool {
-        self.dialects.contains(dialect)
+        self.dialects.contains(&dialect)
             || TOSA.ops.iter().any(|row| prefix(row.name) == Some(dialect))
     }
 

@@ -1,10 +1,11 @@
 //! Finishes a target whose options have their types: defaults, its kind's own step, and keys.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use hashbrown::HashSet;
 use opfit_schema::kind::Canonicalizer;
 
 use super::{
@@ -66,11 +67,11 @@ fn inner_targets(value: &OptionValue) -> impl Iterator<Item = &Target> {
 /// The given keys and then the device; with none given, the device and then the kind's.
 fn all_keys(target: &Target, given: Option<&[String]>) -> Vec<String> {
     let defaults: &[String] = if given.is_some() { &[] } else { target.kind.default_keys() };
-    let mut seen: BTreeSet<&str> = BTreeSet::new();
+    let mut seen: HashSet<&str> = HashSet::new();
     (given.unwrap_or_default().iter().map(String::as_str))
         .chain(target.get_str(DEVICE))
         .chain(defaults.iter().map(String::as_str))
-        .filter(|key| seen.insert(key))
+        .filter(|key| seen.insert(*key))
         .map(String::from)
         .collect()
 }

@@ -7,9 +7,8 @@ use opfit_schema::spelling;
 use opfit_schema::tosa::{Capabilities, FeatureSet, Vendor};
 use opfit_tables::TOSA;
 
-use super::{
-    Extension, Level, Member, OptionValue, Profile, SpecVersion, TargetError, option_string,
-};
+use super::vendor_value::VendorValue;
+use super::{Extension, Level, Member, Profile, SpecVersion, TargetError, option_string};
 
 /// A TOSA target: a version, a level, profiles and extensions, which a vendor may have narrowed.
 ///
@@ -29,7 +28,7 @@ pub struct TargetEnv {
     capabilities: Capabilities,
     vendor: Option<&'static Vendor>,
     /// One for each of the vendor's options.
-    pub(super) vendor_values: Vec<OptionValue>,
+    pub(super) vendor_values: Vec<VendorValue>,
 }
 
 impl TargetEnv {
@@ -66,7 +65,7 @@ impl TargetEnv {
     /// A vendor's target, with the defaults of its options. To set them,
     /// [register](super::TargetKindRegistry::register_vendor) it and use [`Self::from_target`].
     pub fn from_vendor(vendor: &'static Vendor) -> Self {
-        let values = vendor.options.iter().map(|option| OptionValue::from_default(option.default));
+        let values = vendor.options.iter().map(|option| VendorValue::of_default(option.default));
         Self { capabilities: vendor.base, vendor: Some(vendor), vendor_values: values.collect() }
     }
 
@@ -175,8 +174,8 @@ impl TargetEnv {
     #[doc(hidden)]
     pub fn vendor_number(&self, index: usize) -> i64 {
         match self.vendor_values.get(index) {
-            Some(OptionValue::Int(number)) => *number,
-            Some(OptionValue::Bool(flag)) => (*flag).into(),
+            Some(VendorValue::Int(number)) => *number,
+            Some(VendorValue::Bool(flag)) => (*flag).into(),
             _ => 0,
         }
     }
@@ -184,7 +183,10 @@ impl TargetEnv {
     /// The value of the vendor's `str` option at `index`.
     #[doc(hidden)]
     pub fn vendor_text(&self, index: usize) -> &str {
-        self.vendor_values.get(index).and_then(OptionValue::as_str).unwrap_or_default()
+        match self.vendor_values.get(index) {
+            Some(VendorValue::Str(text)) => text,
+            _ => "",
+        }
     }
 }
 
@@ -197,8 +199,8 @@ impl fmt::Display for TargetEnv {
         };
         f.write_str(vendor.name)?;
         for (option, value) in vendor.options.iter().zip(&self.vendor_values) {
-            if *value != OptionValue::from_default(option.default) {
-                write!(f, " -{}={}", option.name, option_string::scalar(value))?;
+            if *value != VendorValue::of_default(option.default) {
+                write!(f, " -{}={}", option.name, option_string::scalar(&value.to_value()))?;
             }
         }
         Ok(())

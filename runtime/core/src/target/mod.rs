@@ -29,6 +29,7 @@ mod resolve;
 mod resolved;
 mod typed;
 mod value;
+mod vendor_value;
 mod view;
 
 pub use env::TargetEnv;

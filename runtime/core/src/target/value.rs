@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use opfit_schema::kind::Literal;
-use opfit_schema::tosa::OptionDefault;
 
 use super::{OptionType, Target, json};
 
@@ -82,14 +81,6 @@ impl OptionValue {
                 items.iter().map(text).collect::<Option<_>>().map(Self::StrList)
             }
             Literal::Target(_) => None,
-        }
-    }
-
-    pub(super) fn from_default(default: OptionDefault) -> Self {
-        match default {
-            OptionDefault::Bool(flag) => Self::Bool(flag),
-            OptionDefault::Int(number) => Self::Int(number),
-            OptionDefault::Str(text) => Self::Str(text.into()),
         }
     }
 }

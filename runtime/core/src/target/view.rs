@@ -11,6 +11,7 @@ use opfit_tables::{KINDS, TOSA};
 
 use super::config::{Config, Given};
 use super::registry::taken;
+use super::vendor_value::VendorValue;
 use super::{
     KIND, KindOption, OptionValue, Target, TargetEnv, TargetError, TargetErrorKind, TargetKind,
     TargetKindRegistry, Vendor,
@@ -27,8 +28,8 @@ impl TargetEnv {
         if let Some(vendor) = target.kind.0.vendor {
             let mut env: Self = Self::from_vendor(vendor);
             for (option, value) in vendor.options.iter().zip(&mut env.vendor_values) {
-                if let Some(given) = target.get(option.name) {
-                    value.clone_from(given);
+                if let Some(given) = target.get(option.name).and_then(VendorValue::of_value) {
+                    *value = given;
                 }
             }
             return Ok(env);
@@ -52,7 +53,7 @@ impl TargetEnv {
         };
         registry.register_vendor(vendor)?;
         let names = vendor.options.iter().map(|option| option.name);
-        registry.build(vendor.name, names.zip(self.vendor_values.iter().cloned()))
+        registry.build(vendor.name, names.zip(self.vendor_values.iter().map(VendorValue::to_value)))
     }
 }
 
@@ -96,7 +97,7 @@ impl TargetKindRegistry {
                 if KINDS.standard.iter().any(|row| row.name == option.name) {
                     return Err(taken(option.name, "an option that every target has"));
                 }
-                let default: OptionValue = OptionValue::from_default(option.default);
+                let default: OptionValue = VendorValue::of_default(option.default).to_value();
                 let declared = KindOption::new(option.name, default.value_type());
                 kind.add_option(declared.with_default(default).with_doc(option.doc))
             })

@@ -155,7 +155,8 @@ impl<'a> Ir<'_, 'a> {
     }
 
     /// What comes before an operator's regions. Its operands and results go on the stacks.
-    #[inline(always)]
+    // Inlined without optimization, it would swell each frame of nested regions.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_head(&mut self, from: &mut Cursor<'a>) -> Result<Head, ReadError> {
         let kind: usize = from.index(self.properties.kinds.len(), "operator name")?;
         let mask: u8 = from.byte()?;
@@ -290,7 +291,7 @@ impl<'a> Ir<'_, 'a> {
     }
 
     /// Gives `value` the next number of the innermost region.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn define(&mut self, from: Cursor<'a>, value: ValueId) -> Result<(), ReadError> {
         // Nothing can name the results of an outermost operator.
         let Some(region) = self.regions.last_mut() else { return Ok(()) };

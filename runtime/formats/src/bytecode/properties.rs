@@ -110,7 +110,7 @@ impl<'a> Properties<'a> {
             && count_slots(self.entry(index)?)? > row.attributes.len())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn attributes(
         &mut self,
         decoder: &mut Decoder<'_, 'a>,

@@ -90,7 +90,7 @@ impl Values {
 
 impl TextParser<'_, '_> {
     /// `%name` or `%name#1`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn parse_value_name(&mut self) -> Parsed<ValueName> {
         if self.cursor.peek() == b'%'
             && let position = self.cursor.at
@@ -163,7 +163,7 @@ impl TextParser<'_, '_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn use_value(&mut self, name: ValueName, stated: Option<TypeId>) -> Parsed<ValueId> {
         let Some((first, count)) = self.values.find(name.key) else {
             return Ok(self.await_value(name, stated));

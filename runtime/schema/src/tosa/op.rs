@@ -1,16 +1,16 @@
 //! The row of an operator.
 
-use super::{ElementId, ElementSet, Enum, ExprId, FeatureSet, Rule, Symbol};
+use super::{ElementId, ElementSet, Enum, ExprId, FeatureSet, Let, Rule, Words};
 
-/// All that is known of an operator.
+/// All that is known of an operator. Its [`Words`] lie in the pool of its rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Op {
     /// With its dialect: `tosa.conv2d`.
     pub name: &'static str,
     /// What it computes, in a line.
-    pub doc: &'static str,
+    pub doc: Words,
     /// The file that it stands in, which is named after the specification's chapter.
-    pub chapter: &'static str,
+    pub chapter: Words,
     /// In order. At most one is a list.
     pub operands: &'static [Operand],
     /// In order. At most one is a list.
@@ -23,8 +23,13 @@ pub struct Op {
     pub variables: &'static [&'static str],
     /// The element types that it supports. An operator without variables has one empty row.
     pub types: &'static [TypeRow],
-    /// The numbers that its rules read by name. The first ones are its attributes.
-    pub symbols: &'static [Symbol],
+    /// The names of the numbers that its rules read, with a space after each. The first ones are its
+    /// attributes.
+    pub symbols: &'static str,
+    /// How many those are.
+    pub symbol_count: u8,
+    /// The symbols that are worked out. The others are bound by the declarations that they stand in.
+    pub lets: &'static [Let],
     /// Rules and level limits, in the order of checking.
     pub rules: &'static [Rule],
     /// The symbols that its rules over tensor data read, one bit for each.
@@ -51,15 +56,17 @@ impl Op {
     /// A row that says nothing.
     pub const EMPTY: Self = Self {
         name: "",
-        doc: "",
-        chapter: "",
+        doc: Words::EMPTY,
+        chapter: Words::EMPTY,
         operands: &[],
         results: &[],
         attributes: &[],
         regions: &[],
         variables: &[],
         types: &[],
-        symbols: &[],
+        symbols: "",
+        symbol_count: 0,
+        lets: &[],
         rules: &[],
         data_symbols: 0,
         computes: None,
@@ -71,6 +78,11 @@ impl Op {
         flatbuffer: None,
         legacy: Legacy { operands: &[], attributes: &[] },
     };
+
+    /// The names of its symbols, in order.
+    pub fn symbol_names(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+        self.symbols.split_terminator(' ')
+    }
 
     /// The inherent attribute that some release spells `name`.
     pub fn attribute(&self, name: &str) -> Option<&'static Attribute> {
@@ -84,7 +96,7 @@ pub struct Operand {
     /// The specification's name.
     pub name: &'static str,
     /// The declaration as the table writes it.
-    pub text: &'static str,
+    pub text: Words,
     /// Tensor or shape.
     pub kind: OperandKind,
     /// Whether it stands for any number of values.

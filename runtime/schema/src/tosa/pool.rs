@@ -36,6 +36,11 @@ impl<T> Run<T> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Words(pub u32, pub u32);
 
+impl Words {
+    /// No text.
+    pub const EMPTY: Self = Self(0, 0);
+}
+
 /// The parts of the rules of the TOSA tables, or of one vendor. Equal parts are kept once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each is read through the method of its name")]

@@ -41,14 +41,14 @@ pub enum Loop {
     Pairs(Tensor, Tensor),
 }
 
-/// A number that rules read by name.
+/// A symbol that is worked out from those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Symbol {
-    /// The specification's name.
-    pub name: &'static str,
-    /// How it is worked out. Most are instead bound by the declaration that they stand in.
-    pub value: Option<ExprId>,
-    /// That, as the table writes it; else empty.
+pub struct Let {
+    /// Its position among the operator's symbols.
+    pub symbol: u8,
+    /// Its value.
+    pub value: ExprId,
+    /// That, as the table writes it.
     pub text: Words,
 }
 
