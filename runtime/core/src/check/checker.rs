@@ -76,7 +76,7 @@ impl Checker {
             Walk::new(graph, self.given.then_some(&self.target), &self.target, &mut self.scratch);
         walk.run(&mut ledger);
         let (target, source): (TargetEnv, TargetSource) = match walk.named {
-            Some(named) => (named, TargetSource::Module),
+            Some(named) => (named.target, TargetSource::Module),
             None => (
                 self.target.clone(),
                 if self.given { TargetSource::Given } else { TargetSource::Default },

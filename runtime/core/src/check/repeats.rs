@@ -13,7 +13,8 @@ use crate::graph::{Graph, OpData, OpId, Rest, Type, TypeId};
 
 impl<'g> Walk<'_, 'g> {
     /// Checks an operator that has a form; `None`, with nothing done, for any other.
-    #[inline]
+    // Inlined without optimization, it would swell each frame of nested regions.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn check_usual(
         &mut self,
         op: OpId,

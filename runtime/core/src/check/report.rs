@@ -51,7 +51,7 @@ impl Report {
         self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
     }
 
-    /// The target.
+    /// The target. Where modules name their own, it is that of the first to fail, if one does.
     pub fn target(&self) -> &TargetEnv {
         &self.target
     }

@@ -13,8 +13,8 @@ use opfit_schema::tosa::{Constness, Dims, Op, Operand, OperandKind, Trait, TypeS
 use super::graph_op::{GraphOp, Variable};
 use super::inspect::{Bench, not_tosa};
 use super::ledger::Ledger;
-use super::walk::{Around, Walk, is_of_tosa};
-use super::{Operator, Port, ValueType};
+use super::walk::{Around, Named, Walk, is_of_tosa};
+use super::{Operator, Port, Severity, ValueType};
 use crate::graph::{Attribute, Block, Graph, OpId, RegionId, Type, TypeId, ValueId};
 use crate::target::TargetEnv;
 
@@ -68,7 +68,7 @@ impl<'g> Walk<'_, 'g> {
     pub(super) fn visit_module(&mut self, op: OpId, around: Around, ledger: &mut Ledger) {
         let own: Option<TargetEnv> =
             self.given.is_none().then(|| self.target_of(op, ledger)).flatten();
-        self.named = self.named.take().or_else(|| own.clone());
+        let before: usize = ledger.diagnostics.len();
         let outer_target: Option<TargetEnv> = own.map(|own| ledger.replace_target(own));
         self.memo.clear();
         let outer_variables = core::mem::take(&mut self.known.variables);
@@ -78,7 +78,13 @@ impl<'g> Walk<'_, 'g> {
         self.visit_regions(op, around, ledger);
         self.known.variables = outer_variables;
         self.memo.clear();
-        outer_target.map(|outer| ledger.replace_target(outer));
+        if let Some(own) = outer_target.map(|outer| ledger.replace_target(outer)) {
+            let fails: bool =
+                ledger.diagnostics[before..].iter().any(|found| found.severity == Severity::Error);
+            if self.named.as_ref().is_none_or(|named| fails && !named.fails) {
+                self.named = Some(Named { target: own, fails });
+            }
+        }
     }
 
     fn target_of(&self, module: OpId, ledger: &mut Ledger) -> Option<TargetEnv> {

@@ -31,6 +31,12 @@ pub(super) struct Input {
     pub(super) used: bool,
 }
 
+/// A target that a module names.
+pub(super) struct Named {
+    pub(super) target: TargetEnv,
+    pub(super) fails: bool,
+}
+
 /// What the walk knows of a value.
 #[derive(Clone, Copy)]
 pub(super) struct Passed {
@@ -66,8 +72,8 @@ pub(super) struct Walk<'w, 'g> {
     pub(super) unused_inputs: HashMap<usize, ValueId>,
     /// The target that the caller gave. Without one, each module may name its own.
     pub(super) given: Option<&'w TargetEnv>,
-    /// The first target that a module names.
-    pub(super) named: Option<TargetEnv>,
+    /// The target of the first module that fails the one it names, or else of the first to name one.
+    pub(super) named: Option<Named>,
     pub(super) options: &'w TargetEnv,
     pub(super) scratch: &'w mut Scratch,
     pub(super) operators: usize,

@@ -151,15 +151,14 @@ impl<'a> Elements<'a> {
         byte: impl Fn(usize) -> Option<u8>,
         visit: &mut impl FnMut(u64),
     ) -> Option<()> {
-        let width: usize = self.scalar.bits().div_ceil(8) as usize;
-        if len != width && Some(len as u64) != self.count.checked_mul(width as u64) {
+        if !self.scalar.fills_bytes(Some(self.count), len) {
             return None;
         }
         let (mut raw, mut shift): (u64, usize) = (0, 0);
         for index in 0..len {
             raw |= u64::from(byte(index)?) << shift;
             shift += 8;
-            if shift == 8 * width {
+            if shift == 8 * self.scalar.width() {
                 visit(if self.scalar.bits() == 1 { u64::from(raw != 0) } else { raw });
                 (raw, shift) = (0, 0);
             }
@@ -175,7 +174,7 @@ impl<'a> Elements<'a> {
     ) -> Option<()> {
         let bits: u64 = u64::from(self.scalar.bits());
         let splat: bool = bits == 1 && len == 1 && matches!(byte(0)?, 0x00 | 0xff);
-        if bits >= 8 || !splat && len as u64 != self.count.checked_mul(bits)?.div_ceil(8) {
+        if !splat && !self.scalar.fills_packed(Some(self.count), len) {
             return None;
         }
         for index in 0..if splat { 1 } else { self.count } {

@@ -6,7 +6,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt::{self, Display};
 
-use nojson::{Json, JsonParseError, JsonValueKind, RawJson, RawJsonValue};
+use nojson::{Json, JsonParseError, JsonValueKind, MAX_NESTING_DEPTH, RawJson, RawJsonValue};
 use opfit_schema::quote::{Quoted, Short};
 
 use super::config::{Config, Given};
@@ -52,7 +52,12 @@ fn read(value: RawJsonValue<'_, '_>) -> Result<Given, JsonParseError> {
 fn describe(error: &JsonParseError, text: &str) -> String {
     let (before, rest): (&str, &str) = text.split_at_checked(error.position()).unwrap_or_default();
     let cause: String = match (error, rest.chars().next()) {
-        (JsonParseError::InvalidValue { error, .. }, _) => error.to_string(),
+        (JsonParseError::InvalidValue { kind: JsonValueKind::String, error, .. }, _) => {
+            error.to_string()
+        }
+        (JsonParseError::InvalidValue { .. }, _) => {
+            format!("it nests more than {MAX_NESTING_DEPTH} deep")
+        }
         (_, Some('}' | ']')) if before.trim_end().ends_with(',') => "trailing comma".into(),
         (_, Some(next)) => format!("unexpected {}", Quoted(next.encode_utf8(&mut [0; 4]))),
         (_, None) => "it ends too soon".into(),

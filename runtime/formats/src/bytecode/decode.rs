@@ -1,8 +1,8 @@
 //! Decodes a file's types and attributes into the graph, each once.
 
 use opfit::graph::{
-    AttrId, Attribute, Blob, Encoding, Graph, NamedAttribute, Number, Scalar, Shape, Signedness,
-    Type, TypeId,
+    AttrId, Attribute, Blob, Encoding, Graph, NamedAttribute, Number, Shape, Signedness, Type,
+    TypeId,
 };
 use opfit_schema::limits::{
     MAX_ATTRIBUTE_DEPTH, MAX_COPIED_BYTES, MAX_EXPANSION_BYTES, MAX_READ_WORK_PER_BYTE,
@@ -320,14 +320,13 @@ impl<'d, 'a> Decoder<'d, 'a> {
     fn dense(&mut self, data: &mut Cursor<'a>) -> Result<Option<Attribute>, ReadError> {
         let (ty, stored): (TypeId, Cursor<'a>) = (self.next_type(data)?, data.blob()?);
         let Type::Tensor { shape: Some(_), .. } = self.graph.ty(ty) else { return Ok(None) };
-        let Some(bits) = self.graph.scalar(ty).map(Scalar::bits) else { return Ok(None) };
+        let Some(scalar) = self.graph.scalar(ty) else { return Ok(None) };
         let count: Option<u64> = self.graph.ty(ty).element_count();
-        let (len, width): (u64, u64) = (stored.rest.len() as u64, bits.div_ceil(8).into());
-        let packed: bool = bits == 1
-            && (matches!(stored.rest, [0x00 | 0xff])
-                || count.map(|all| all.div_ceil(8)) == Some(len));
-        let splat: bool = bits != 1 && len == width;
-        if !packed && !splat && count.and_then(|count| count.checked_mul(width)) != Some(len) {
+        let (len, is_bool): (usize, bool) = (stored.rest.len(), scalar.bits() == 1);
+        let packed: bool =
+            is_bool && (matches!(stored.rest, [0x00 | 0xff]) || scalar.fills_packed(count, len));
+        // A splat of booleans is always packed.
+        if !packed && (!scalar.fills_bytes(count, len) || is_bool && len == 1) {
             return Err(stored.malformed("a constant's data does not have the length of its type"));
         }
         let encoding: Encoding = if packed { Encoding::Packed } else { Encoding::Bytes };

@@ -97,7 +97,7 @@ impl<'b> Builder<'b, '_, '_> {
         parts: &mut Parts,
     ) -> Option<Attribute> {
         let (ty, scalar): (TypeId, Scalar) = self.input_element(parts)?;
-        let Some(bytes) = stored.get(..scalar.bits().div_ceil(8) as usize) else {
+        let Some(bytes) = stored.get(..scalar.width()) else {
             parts.malformed(format!("`{}` is too short for the input's type", declared.name));
             return None;
         };

@@ -131,7 +131,9 @@ impl<'b> Builder<'b, '_, '_> {
                 end.undeclared(self.graph.bytes(tensor.name));
             }
         }
-        for (index, table) in (0..).zip(body.table.tables(block::OPERATORS)?) {
+        let operators = body.table.tables(block::OPERATORS)?;
+        scope.operators.reserve(operators.len());
+        for (index, table) in (0..).zip(operators) {
             let table: Table<'b> = table?;
             let inputs: Range<u32> = self.resolve(&mut scope, table, operator::INPUTS)?;
             let outputs: Range<u32> = self.resolve(&mut scope, table, operator::OUTPUTS)?;

@@ -58,6 +58,7 @@ pub(super) struct Tensors {
 
 impl Tensors {
     /// The position of the tensor called `name`; it is added as undeclared if there is none.
+    #[inline]
     pub(super) fn intern(&mut self, graph: &mut Graph<'_>, name: &[u8], unknown: TypeId) -> usize {
         let hash: u32 = self.hasher.hash_one(name) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
@@ -90,6 +91,7 @@ impl<'b> Builder<'b, '_, '_> {
     pub(super) fn read_tensors(&mut self, body: Table<'b>) -> Result<Tensors, ReadError> {
         let (declared, shapes) = (body.tables(block::TENSORS)?, body.tables(block::SHAPES)?);
         let mut tensors: Tensors = Tensors {
+            all: Vec::with_capacity(declared.len() + shapes.len()),
             index: HashTable::with_capacity(declared.len() + shapes.len()),
             ..Tensors::default()
         };
@@ -242,7 +244,7 @@ impl<'b> Builder<'b, '_, '_> {
         let (Some(scalar), Some(blocks)) = (self.graph.scalar(scale), blocks) else {
             return Ok(None);
         };
-        let len: u64 = blocks.saturating_mul(scalar.bits().div_ceil(8).into());
+        let len: u64 = blocks.saturating_mul(scalar.width() as u64);
         let Some(data) = usize::try_from(len).ok().and_then(|len| stored.get(..len)) else {
             return Ok(None);
         };

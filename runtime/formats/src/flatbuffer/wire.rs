@@ -54,7 +54,7 @@ impl<'a> Buffer<'a> {
         if target < self.bytes.len() { Ok(target) } else { Err(outside(at)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn table(&self, offset_at: usize) -> Result<Table<'_>, ReadError> {
         self.spend(TABLE_WORK)?;
         let at: usize = self.follow(offset_at)?;
@@ -136,7 +136,7 @@ impl<'b> Table<'b> {
         self.field(slot).map(|at| self.buffer.table(at)).transpose()
     }
 
-    #[inline]
+    #[inline(always)]
     fn vector(&self, slot: usize, width: usize) -> Result<Bytes<'b>, ReadError> {
         let Some(at) = self.field(slot) else { return Ok(Bytes::default()) };
         self.buffer.vector(self.buffer.follow(at)?, width, 0)

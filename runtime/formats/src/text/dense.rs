@@ -19,7 +19,7 @@ pub(super) struct Layout<'g> {
     builtin: bool,
     shape: &'g [i64],
     /// `None` if a size is unknown, or there are more elements than any file could list.
-    count: Option<u64>,
+    pub count: Option<u64>,
     /// Whether a sign has stood apart from its number. Only this reader decodes that.
     spaced: Cell<bool>,
 }
@@ -32,23 +32,6 @@ impl<'g> Layout<'g> {
             matches!(graph.ty(*element), Type::Integer(..) | Type::Index | Type::Float(_));
         let count: Option<u64> = graph.ty(ty).element_count();
         Some(Self { scalar: graph.scalar(ty)?, builtin, shape, count, spaced: Cell::new(false) })
-    }
-
-    fn width(&self) -> usize {
-        self.scalar.bits().div_ceil(8) as usize
-    }
-
-    /// Whether `len` bytes are all its elements, or the one of a splat.
-    pub fn takes_bytes(&self, len: usize) -> bool {
-        let all: Option<u64> = self.count.and_then(|count| count.checked_mul(self.width() as u64));
-        len == self.width() || all == Some(len as u64)
-    }
-
-    /// Whether `len` bytes are all its elements, several to a byte.
-    pub fn takes_packed(&self, len: usize) -> bool {
-        let bits: u64 = self.scalar.bits().into();
-        let all: Option<u64> = self.count.and_then(|count| count.checked_mul(bits));
-        bits < 8 && all.map(|bits| bits.div_ceil(8)) == Some(len as u64)
     }
 }
 
@@ -130,9 +113,9 @@ impl<'t> TextParser<'t, '_> {
                 // LLVM 24 gives a boolean a byte, and older releases a bit. The length tells which,
                 // except for one byte: that is a splat only in a file that shows LLVM 24's syntax.
                 let packed: bool = layout.scalar.bits() == 1
-                    && layout.takes_packed(len)
+                    && layout.scalar.fills_packed(layout.count, len)
                     && (len > 1 || !self.source.has_clauses);
-                if !packed && !layout.takes_bytes(len) {
+                if !packed && !layout.scalar.fills_bytes(layout.count, len) {
                     return Err(wrong_size(start, len));
                 }
                 return self.keep_hex(digits, packed, start).map(Some);
@@ -147,14 +130,14 @@ impl<'t> TextParser<'t, '_> {
         let strings: bool = !layout.builtin && text.iter().take(SHORT_BYTES).any(|&b| b == b'"');
         walk_literals(&mut cursor, &layout, |bits| {
             if strings || bytes.len() <= SHORT_BYTES {
-                bytes.extend_from_slice(&bits.to_le_bytes()[..layout.width()]);
+                bytes.extend_from_slice(&bits.to_le_bytes()[..layout.scalar.width()]);
             }
         })?;
         cursor.expect(b'>')?;
         if layout.spaced.get() {
             bytes.clear();
             walk_literals(&mut self.cursor.back_at(start), &layout, |bits| {
-                bytes.extend_from_slice(&bits.to_le_bytes()[..layout.width()]);
+                bytes.extend_from_slice(&bits.to_le_bytes()[..layout.scalar.width()]);
             })?;
         }
         Ok(Some(if strings || layout.spaced.get() || bytes.len() <= SHORT_BYTES {
@@ -225,7 +208,7 @@ fn element(cursor: &mut Cursor<'_>, layout: &Layout<'_>) -> Parsed<u64> {
         let digits: Option<&[u8]> = cursor.string()?.strip_prefix(b"0x");
         let add = |bits: u64, pair: &[u8]| Some(bits << 8 | u64::from(hex_byte(pair)?));
         return digits
-            .filter(|digits| digits.len() == 2 * layout.width())
+            .filter(|digits| digits.len() == 2 * layout.scalar.width())
             .and_then(|digits| digits.rchunks(2).try_fold(0, add))
             .ok_or_else(|| not_hex(start));
     }

@@ -193,3 +193,25 @@ fn a_resource_is_never_a_splat() {
     assert_eq!(codes(&with("0100")), ["invalid-attribute"]);
     assert!(codes(&with("01000200")).is_empty());
 }
+
+#[test]
+fn the_report_names_the_target_of_the_module_that_fails() {
+    let module = |profile: &str| {
+        format!(
+            r#"module attributes {{tosa.target_env = #tosa.target_env<specification_version = "1.0",
+                 level = "8k", profiles = [{profile}], extensions = []>}} {{
+               func.func @f() {{
+                 %0 = "tosa.const"() <{{values = dense<1.0> : tensor<f32>}}> : () -> tensor<f32>
+                 %1 = tosa.abs %0 : (tensor<f32>) -> tensor<f32>
+                 return
+               }} }}
+            "#
+        )
+    };
+    let named = |profiles: [&str; 3]| {
+        let report = check(Checker::default(), &profiles.map(module).concat());
+        (report.target().to_string(), report.failing_operators())
+    };
+    assert_eq!(named(["pro_fp", "pro_int", "pro_fp"]), ("TOSA-1.0+INT+8k".into(), 2));
+    assert_eq!(named(["pro_fp", "pro_int, pro_fp", "pro_fp"]), ("TOSA-1.0+FP+8k".into(), 0));
+}

@@ -24,6 +24,8 @@ pub struct Case {
     pub text: String,
     pub expected: Vec<String>,
     pub report: Report,
+    /// The model without the edits.
+    pub unedited: String,
 }
 
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
@@ -58,8 +60,9 @@ fn cases_in(file: &Path) -> Vec<Case> {
 
 fn case(place: &str, base: &str, name: &str, expected: &str, edits: &str) -> Case {
     let mut statements: Vec<_> = base.split(" ; ").map(Statement::parse).collect();
+    statements.last_mut().unwrap().name = name.into();
+    let unedited = module(&statements);
     let (last, mut target) = (statements.last_mut().unwrap(), EVERYTHING);
-    last.name = name.into();
     for edit in edits.split_whitespace() {
         match edit.strip_prefix('@') {
             Some(other) => target = other,
@@ -74,5 +77,6 @@ fn case(place: &str, base: &str, name: &str, expected: &str, edits: &str) -> Cas
         report: check(&text, TargetEnv::from_spelling(target).expect(place)),
         expected: expected.map(String::from).collect(),
         text,
+        unedited,
     }
 }

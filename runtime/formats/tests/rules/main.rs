@@ -3,6 +3,7 @@
 mod case;
 mod codes;
 mod inference;
+mod repeats;
 mod statement;
 
 use std::collections::BTreeSet;
