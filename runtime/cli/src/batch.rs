@@ -56,6 +56,9 @@ pub(crate) fn run<T: Send>(
                 // Only a worker's panic leaves an input without an answer; the scope passes it on.
                 Err(RecvTimeoutError::Disconnected) => break,
             }
+            if progress.is_fresh() && due + waiting.len() < inputs.len() {
+                continue;
+            }
             while let Some((text, answer)) = waiting.remove(&due) {
                 progress.hide();
                 out.write_all(&text).and_then(|()| out.flush()).and(answer).map(&mut finish)?;

@@ -3,12 +3,13 @@
 //! A library of progress bars would link the C library's mathematics, and loading that takes a
 //! tenth of the time and memory of a small check.
 
+use std::env;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use crate::terminal;
 
-/// How long to wait for work before the bar is looked at again.
+/// How often the bar is drawn.
 pub(crate) const FRAME: Duration = Duration::from_millis(100);
 /// A run that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -17,19 +18,26 @@ const CELLS: usize = 20;
 
 pub(crate) struct Progress {
     total: usize,
-    /// When the bar may first show; `None` if standard error is no terminal.
-    from: Option<Instant>,
+    /// When the bar may next be drawn; `None` if standard error cannot show one.
+    next: Option<Instant>,
     shown: String,
 }
 
 impl Progress {
     pub(crate) fn new(total: usize) -> Self {
-        let from: Option<Instant> = io::stderr().is_terminal().then(|| Instant::now() + PATIENCE);
-        Self { total, from, shown: String::new() }
+        let can_show: bool =
+            io::stderr().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb");
+        Self { total, next: can_show.then(|| Instant::now() + PATIENCE), shown: String::new() }
+    }
+
+    /// Whether the bar is up and is not yet to be drawn again. Printing now would make it flicker.
+    pub(crate) fn is_fresh(&self) -> bool {
+        !self.shown.is_empty() && self.next.is_some_and(|next| Instant::now() < next)
     }
 
     pub(crate) fn show(&mut self, done: usize) {
-        if self.from.is_some_and(|from| Instant::now() >= from) {
+        if self.next.is_some_and(|next| Instant::now() >= next) {
+            self.next = Some(Instant::now() + FRAME);
             let filled: String = "#".repeat(CELLS * done / self.total.max(1));
             self.shown = format!("[{filled:CELLS$}] {done} of {} files", self.total);
             terminal::to_stderr(format!("\r{}", self.shown).as_bytes());

@@ -46,6 +46,8 @@ pub const MAX_EXTENDS_CHAIN: usize = 16;
 pub const MAX_TARGET_DEPTH: usize = 16;
 /// Bytes of graph or of text that one byte of a binary file may lead to, through shared parts.
 pub const MAX_READ_WORK_PER_BYTE: usize = 32;
+/// Entries that a binary reader makes room for on the file's word, before it has read them.
+pub const MAX_RESERVED_ENTRIES: usize = 1 << 18;
 /// Bytes of constant data that a binary reader copies, so that rules need not touch the file.
 pub const MAX_COPIED_BYTES: usize = 256;
 /// Bytes of a location that are searched for the name of a layer.

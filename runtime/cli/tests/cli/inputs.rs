@@ -130,3 +130,27 @@ mod linux {
         assert_eq!(opfit_in(&folder, &["check", "."]).code, 2);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_huge_count_in_a_large_file_is_not_taken_on_trust() {
+    let model = std::fs::read(root().join("runtime/cli/tests/fixtures/add.tosa")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let counts =
+        (0..model.len() - 3).step_by(4).filter(|&at| matches!(model[at..at + 4], [1..=3, 0, 0, 0]));
+    for at in counts {
+        let mut damaged = model.clone();
+        damaged[at..at + 4].copy_from_slice(&(15_u32 << 20).to_le_bytes());
+        let mut file = std::fs::File::create(folder.path().join(format!("{at}.tosa"))).unwrap();
+        file.write_all(&damaged).and_then(|()| file.set_len(64 << 20)).unwrap();
+    }
+    let mut limited = Command::new("sh");
+    limited.args([
+        "-c",
+        r#"ulimit -v 1048576; for f in *; do "$0" check "$f"; [ $? -le 2 ] || exit 9; done"#,
+    ]);
+    limited.arg(env!("CARGO_BIN_EXE_opfit")).current_dir(&folder);
+    let run = Run::of(limited.stdout(Stdio::piped()).stderr(Stdio::piped()), b"");
+    assert_eq!(run.code, 0, "{}", run.err);
+    assert!(run.err.contains("error[malformed-file]"), "{}", run.err);
+}

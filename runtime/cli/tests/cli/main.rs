@@ -6,6 +6,7 @@ mod dialect_type;
 mod explain;
 mod inputs;
 mod machine;
+mod stored;
 mod targets;
 
 use std::io::Write;

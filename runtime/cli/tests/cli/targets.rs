@@ -84,3 +84,19 @@ fn kinds_include_those_of_vendors() {
     );
     assert!(opfit(&["kinds", "vulcan"]).refusal().contains("did you mean `vulkan`?"));
 }
+
+#[test]
+fn repeated_operators_leave_their_share_of_work_to_a_costly_rule() {
+    let vendor = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
+    let text = "format = 1\ntarget = { name = 'v', extends = 'TOSA-1.0+INT+8k' }\n[[op.abs.rules]]\n\
+                code = 'v-long'\nfor = ['i in 0..count(output)']\nrequire = 'i < 9'\nmessage = 'long'";
+    std::fs::write(&vendor, text).unwrap();
+    let (short, long) = ("tensor<2xi32>", "tensor<6000000xi32>");
+    let repeats: String =
+        (0..1000).map(|n| format!("%{n} = tosa.clz %a : ({short}) -> {short}\n")).collect();
+    let model = format!(
+        "func.func @f(%a: {short}, %b: {long}) {{ {repeats} %z = tosa.abs %b : ({long}) -> {long} return }}"
+    );
+    let report = piped(&["check", "-t", vendor.path().to_str().unwrap(), "-"], model).stdout(1);
+    assert!(report.contains("error[v-long]"), "{report}");
+}

@@ -242,7 +242,6 @@ impl<'a> Inspection<'a> {
         match declared {
             Dims::AtLeast(least) if len < least.into() => Some(format!("at least {least}")),
             Dims::Exactly(entries) if entries.len() != len => Some(entries.len().to_string()),
-
             Dims::Like(other) => match self.evaluator.count(Place::Operand(other, 0)) {
                 Value::Int(theirs) if theirs as usize != len => {
                     Some(format!("{theirs} like {}", self.bound().declaration(other).0.name))

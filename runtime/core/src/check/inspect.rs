@@ -80,7 +80,7 @@ impl<'a> Bench<'a> {
                 return None;
             }
         };
-        self.scratch.fuel += 4096 + 128 * op.count(Port::Operands) as u64;
+        self.scratch.refuel(op.count(Port::Operands));
         let evaluator = Evaluator {
             tables: &TOSA,
             pool: &TOSA.pool,
@@ -94,7 +94,6 @@ impl<'a> Bench<'a> {
             site,
             faulted: 0,
             types_faulted: false,
-
             data_rules: Some(0),
             extent: Extent::default(),
             for_vendor: false,

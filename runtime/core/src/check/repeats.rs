@@ -35,6 +35,7 @@ impl<'g> Walk<'_, 'g> {
             false => None,
         };
         let mark: Option<Mark> = if stamp.is_some_and(|stamp| self.constants.has_passed(stamp)) {
+            self.scratch.refuel(0);
             Mark::constant_tensor(ty)
         } else {
             let form: &[u32] =
@@ -43,6 +44,8 @@ impl<'g> Walk<'_, 'g> {
                 Some(known) => {
                     if self.memo.has_data_rules(known) {
                         self.check_data(op, plan.row, known, ledger);
+                    } else {
+                        self.scratch.refuel(data.operands.range().len());
                     }
                     Some(known)
                 }

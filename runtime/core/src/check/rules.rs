@@ -28,13 +28,17 @@ impl Inspection<'_> {
 
     #[inline(always)]
     pub(super) fn check_rule(&mut self, rule: &'static Rule) {
+        // It could only repeat the cause, and might take long over a damaged size.
+        if self.faulted != 0 && rule.reads & self.faulted != 0 {
+            return;
+        }
         let outcome: Outcome = self.evaluator.judge(rule);
         // A limit that holds at a loose level may still be what keeps the model from a tight one.
         let is_open: bool = rule.by_level && self.ledger.usable.level != 0;
         if outcome != Outcome::Holds || is_open {
             self.ledger.undecided +=
                 usize::from(outcome == Outcome::Undecided && self.faulted == 0);
-            if (outcome >= Outcome::Broken || is_open) && rule.reads & self.faulted == 0 {
+            if outcome >= Outcome::Broken || is_open {
                 self.settle(rule, outcome);
             }
         }

@@ -68,6 +68,8 @@ impl<'g> Walk<'_, 'g> {
     pub(super) fn visit_module(&mut self, op: OpId, around: Around, ledger: &mut Ledger) {
         let own: Option<TargetEnv> =
             self.given.is_none().then(|| self.target_of(op, ledger)).flatten();
+        self.named =
+            self.named.take().or_else(|| Some(Named { target: own.clone()?, fails: false }));
         let before: usize = ledger.diagnostics.len();
         let outer_target: Option<TargetEnv> = own.map(|own| ledger.replace_target(own));
         self.memo.clear();
@@ -78,12 +80,11 @@ impl<'g> Walk<'_, 'g> {
         self.visit_regions(op, around, ledger);
         self.known.variables = outer_variables;
         self.memo.clear();
-        if let Some(own) = outer_target.map(|outer| ledger.replace_target(outer)) {
-            let fails: bool =
-                ledger.diagnostics[before..].iter().any(|found| found.severity == Severity::Error);
-            if self.named.as_ref().is_none_or(|named| fails && !named.fails) {
-                self.named = Some(Named { target: own, fails });
-            }
+        if let Some(own) = outer_target.map(|outer| ledger.replace_target(outer))
+            && let Some(named) = self.named.as_mut().filter(|named| !named.fails)
+            && ledger.diagnostics[before..].iter().any(|found| found.severity == Severity::Error)
+        {
+            *named = Named { target: own, fails: true };
         }
     }
 

@@ -84,7 +84,6 @@ pub(super) struct Walk<'w, 'g> {
     /// By the handle of a value.
     pub(super) passed: Vec<Passed>,
     last_scope: u32,
-
     pub(super) defects: HashMap<OpId, Vec<&'g Defect>>,
     capturing: hashbrown::HashSet<OpId>,
 }
@@ -112,7 +111,6 @@ impl<'w, 'g> Walk<'w, 'g> {
             plans: plans.collect(),
             passed: alloc::vec![Passed { scope: 0, mark: None }; graph.values.len()],
             last_scope: 1,
-
             defects: HashMap::new(),
             capturing: hashbrown::HashSet::new(),
         }

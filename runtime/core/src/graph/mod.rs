@@ -72,7 +72,7 @@ pub(crate) struct OpData {
 /// Nearly every operator is of the usual sort, which keeps it to 32 bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Rest {
-    /// It has one result and no region, and stands in the first 4 GiB of its file.
+    /// It has one result, no region and no successor, and stands in the first 4 GiB of its file.
     Usual { result: ValueId, position: u32 },
     /// Its place in the graph's list of the others.
     Unusual(u32),

@@ -59,6 +59,10 @@ fn describe(error: &JsonParseError, text: &str) -> String {
             format!("it nests more than {MAX_NESTING_DEPTH} deep")
         }
         (_, Some('}' | ']')) if before.trim_end().ends_with(',') => "trailing comma".into(),
+        (
+            JsonParseError::UnexpectedValueChar { kind: Some(JsonValueKind::String), .. },
+            Some(' '..),
+        ) => "invalid escape".into(),
         (_, Some(next)) => format!("unexpected {}", Quoted(next.encode_utf8(&mut [0; 4]))),
         (_, None) => "it ends too soon".into(),
     };

@@ -26,7 +26,6 @@ pub(super) struct Decoder<'d, 'a> {
     types: Vec<Option<TypeId>>,
     /// How deep each decoded entry nests, so that sharing cannot get round the limit.
     heights: Vec<u8>,
-
     depth: usize,
     deepest: usize,
     /// Entries may be shared, so a small file can describe a huge graph.
@@ -48,7 +47,6 @@ impl<'d, 'a> Decoder<'d, 'a> {
             attributes: vec![None; file.attribute_count],
             types: vec![None; file.type_count],
             heights: vec![0; file.attribute_count + file.type_count],
-
             depth: 0,
             deepest: 0,
             work_left: work.saturating_add(MAX_EXPANSION_BYTES),

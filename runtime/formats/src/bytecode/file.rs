@@ -1,8 +1,9 @@
 //! A bytecode file's sections, and the tables that say where each entry of them stands.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use std::borrow::Cow;
+use opfit_schema::limits::MAX_RESERVED_ENTRIES;
 
 use super::codes::{attribute, section, since};
 use super::cursor::Cursor;
@@ -158,7 +159,7 @@ impl<'a> File<'a> {
             return Err(sizes.too_large("the bytecode holds over two billion attributes"));
         }
         let mut end: u64 = data.offset() as u64;
-        self.entries.reserve(total + 1);
+        self.entries.reserve(total.min(MAX_RESERVED_ENTRIES) + 1);
         self.entries.push(end << 1);
         while !sizes.rest.is_empty() {
             self.runs.push((self.entries.len() - 1, sizes.index(self.dialects.len(), "dialect")?));
@@ -287,14 +288,17 @@ impl<'a> File<'a> {
 
 /// The sizes come last first, and each counts a closing zero.
 fn list_strings(mut from: Cursor<'_>) -> Result<Vec<usize>, ReadError> {
-    let mut starts: Vec<usize> = vec![from.range().end; from.count()? + 1];
-    for index in (1..starts.len()).rev() {
+    let mut start: usize = from.range().end;
+    let mut starts: Vec<usize> = vec![start];
+    for _ in 0..from.count()? {
         let size: Option<usize> = from.number()?.try_into().ok().filter(|&size| size > 0);
-        let start: Option<usize> = size.and_then(|size| starts[index].checked_sub(size));
-        starts[index - 1] = start.ok_or_else(|| from.malformed("a string's size is wrong"))?;
+        let before: Option<usize> = size.and_then(|size| start.checked_sub(size));
+        start = before.ok_or_else(|| from.malformed("a string's size is wrong"))?;
+        starts.push(start);
     }
-    if starts[0] != from.offset() {
+    if start != from.offset() {
         return Err(from.malformed("the strings do not fill their section"));
     }
+    starts.reverse();
     Ok(starts)
 }

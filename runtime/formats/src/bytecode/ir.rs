@@ -284,7 +284,6 @@ impl<'a> Ir<'_, 'a> {
     fn stand_in(&mut self, slot: usize) -> (ValueId, Early) {
         let owner: usize = self.regions.partition_point(|region| region.first_value <= slot) - 1;
         let how: Early = if self.regions[owner].ordered { Early::Wrongly } else { Early::Legally };
-
         let graph = &mut self.decoder.graph;
         let ty: TypeId = graph.intern_type(Type::Index);
         (*self.awaited.entry(slot).or_insert_with(|| graph.add_value(ty)), how)

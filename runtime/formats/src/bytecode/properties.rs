@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use opfit::graph::{AttrId, Attribute, Graph, KeyId, List, NameId, NamedAttribute};
 use opfit::ops::{OperationName, OperationRegistry, Trait};
+use opfit_schema::limits::MAX_RESERVED_ENTRIES;
 use opfit_schema::tosa::{self, AttributeKind, FIRST_LLVM, Op, Presence};
-
 use smallvec::SmallVec;
 
 use super::cursor::Cursor;
@@ -64,7 +64,7 @@ impl<'a> Properties<'a> {
         if !section.rest.is_empty() {
             let mut from: Cursor<'a> = section;
             let count: usize = from.count()?;
-            entries.reserve(count);
+            entries.reserve(count.min(MAX_RESERVED_ENTRIES));
             for _ in 0..count {
                 let start = u32::try_from(from.offset() - section.offset());
                 let start: u32 =

@@ -6,7 +6,7 @@ use opfit::graph::{
     AttrId, BlockId, Graph, NamedAttribute, NewOp, OpId, RegionId, TypeId, ValueId,
 };
 use opfit::ops::Trait;
-use opfit_schema::limits::MAX_RESULTS;
+use opfit_schema::limits::{MAX_RESERVED_ENTRIES, MAX_RESULTS};
 use opfit_schema::quote::quote;
 use opfit_schema::tosa::Op;
 use opfit_tables::TOSA;
@@ -132,7 +132,7 @@ impl<'b> Builder<'b, '_, '_> {
             }
         }
         let operators = body.table.tables(block::OPERATORS)?;
-        scope.operators.reserve(operators.len());
+        scope.operators.reserve(operators.len().min(MAX_RESERVED_ENTRIES));
         for (index, table) in (0..).zip(operators) {
             let table: Table<'b> = table?;
             let inputs: Range<u32> = self.resolve(&mut scope, table, operator::INPUTS)?;

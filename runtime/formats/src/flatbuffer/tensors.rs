@@ -7,7 +7,7 @@ use opfit::graph::{
     AttrId, Attribute, Blob, Elements, Encoding, Graph, Number, Scalar, Shape, Signedness, Type,
     TypeId, ValueId,
 };
-use opfit_schema::limits::{MAX_COPIED_BYTES, MAX_RANK};
+use opfit_schema::limits::{MAX_COPIED_BYTES, MAX_RANK, MAX_RESERVED_ENTRIES};
 use opfit_schema::quote::quote;
 use opfit_schema::tosa::ElementClass;
 use opfit_tables::TOSA;
@@ -90,9 +90,10 @@ fn check_rank(rank: usize, table: Table<'_>) -> Result<(), ReadError> {
 impl<'b> Builder<'b, '_, '_> {
     pub(super) fn read_tensors(&mut self, body: Table<'b>) -> Result<Tensors, ReadError> {
         let (declared, shapes) = (body.tables(block::TENSORS)?, body.tables(block::SHAPES)?);
+        let expected: usize = (declared.len() + shapes.len()).min(MAX_RESERVED_ENTRIES);
         let mut tensors: Tensors = Tensors {
-            all: Vec::with_capacity(declared.len() + shapes.len()),
-            index: HashTable::with_capacity(declared.len() + shapes.len()),
+            all: Vec::with_capacity(expected),
+            index: HashTable::with_capacity(expected),
             ..Tensors::default()
         };
         for table in declared {

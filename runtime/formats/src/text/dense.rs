@@ -19,7 +19,7 @@ pub(super) struct Layout<'g> {
     builtin: bool,
     shape: &'g [i64],
     /// `None` if a size is unknown, or there are more elements than any file could list.
-    pub count: Option<u64>,
+    count: Option<u64>,
     /// Whether a sign has stood apart from its number. Only this reader decodes that.
     spaced: Cell<bool>,
 }
@@ -32,6 +32,14 @@ impl<'g> Layout<'g> {
             matches!(graph.ty(*element), Type::Integer(..) | Type::Index | Type::Float(_));
         let count: Option<u64> = graph.ty(ty).element_count();
         Some(Self { scalar: graph.scalar(ty)?, builtin, shape, count, spaced: Cell::new(false) })
+    }
+
+    pub fn takes_bytes(&self, len: usize) -> bool {
+        self.scalar.fills_bytes(self.count, len)
+    }
+
+    pub fn takes_packed(&self, len: usize) -> bool {
+        self.scalar.fills_packed(self.count, len)
     }
 }
 
@@ -113,9 +121,9 @@ impl<'t> TextParser<'t, '_> {
                 // LLVM 24 gives a boolean a byte, and older releases a bit. The length tells which,
                 // except for one byte: that is a splat only in a file that shows LLVM 24's syntax.
                 let packed: bool = layout.scalar.bits() == 1
-                    && layout.scalar.fills_packed(layout.count, len)
+                    && layout.takes_packed(len)
                     && (len > 1 || !self.source.has_clauses);
-                if !packed && !layout.scalar.fills_bytes(layout.count, len) {
+                if !packed && !layout.takes_bytes(len) {
                     return Err(wrong_size(start, len));
                 }
                 return self.keep_hex(digits, packed, start).map(Some);

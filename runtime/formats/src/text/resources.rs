@@ -120,9 +120,7 @@ impl TextParser<'_, '_> {
             {
                 let stored: usize = self.graph.bytes(data).len();
                 let len: usize = if encoding == Encoding::HexBytes { stored / 2 } else { stored };
-                if !layout.scalar.fills_bytes(layout.count, len)
-                    && !layout.scalar.fills_packed(layout.count, len)
-                {
+                if !layout.takes_bytes(len) && !layout.takes_packed(len) {
                     return Err(wrong_size(offset, len));
                 }
             }

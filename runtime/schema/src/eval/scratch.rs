@@ -45,6 +45,12 @@ impl Scratch {
         self.forget_data();
     }
 
+    /// Adds what an operator with so many operands may spend, even after a costly one.
+    #[inline]
+    pub fn refuel(&mut self, operands: usize) {
+        self.fuel += 4096 + 128 * operands as u64;
+    }
+
     /// Forgets the values of the last operator's tensors.
     #[inline]
     pub fn forget_data(&mut self) {
