@@ -1,49 +1,18 @@
 //! Parses dictionaries, and shares those that operators repeat.
 
-use std::hash::BuildHasher;
-
-use hashbrown::DefaultHashBuilder;
-use opfit::graph::{AttrId, Attribute, Graph, KeyId, List, NameId, NamedAttribute};
+use opfit::graph::{AttrId, Attribute, Graph, KeyId, List, NamedAttribute};
 use opfit_schema::quote::quote;
 use opfit_schema::tosa::{self, AttributeKind, Enum, Op};
 use smallvec::SmallVec;
 
 use super::cursor::{Cursor, Parsed, error_at};
 use super::parser::{Known, TextParser};
+use super::recent::Place;
 
 /// Longer dictionaries hold weights, and are not repeated.
 const SHARED_BYTES: usize = 256;
-/// A slot is added for so many bytes of text, up to [`MAX_SLOTS`].
-const BYTES_PER_SLOT: usize = 512;
-const MAX_SLOTS: usize = 4096;
 
 pub(super) type Entries = SmallVec<[NamedAttribute; 8]>;
-
-/// Dictionaries by their text. A new one pushes out the one in its slot, so this stays small.
-#[derive(Default)]
-pub(super) struct RecentDictionaries {
-    slots: Vec<Slot>,
-    hasher: DefaultHashBuilder,
-}
-
-#[derive(Clone, Default)]
-struct Slot {
-    text: Vec<u8>,
-    parsed: Option<(NameId, List<NamedAttribute>)>,
-    /// One that has been used again gets a second chance, since most are never seen again.
-    reused: bool,
-}
-
-impl RecentDictionaries {
-    pub fn for_text(len: usize) -> Self {
-        let count: usize = (len / BYTES_PER_SLOT).next_power_of_two().min(MAX_SLOTS);
-        Self { slots: vec![Slot::default(); count], hasher: DefaultHashBuilder::default() }
-    }
-
-    fn index(&self, text: &[u8]) -> usize {
-        self.hasher.hash_one(text) as usize & self.slots.len().saturating_sub(1)
-    }
-}
 
 impl TextParser<'_, '_> {
     /// The properties or the attributes of an operator.
@@ -55,24 +24,15 @@ impl TextParser<'_, '_> {
         let rest: &[u8] = self.cursor.rest();
         let close: Option<usize> = memchr::memchr(b'}', &rest[..rest.len().min(SHARED_BYTES)]);
         let text: &[u8] = &rest[..close.map_or(0, |close| close + 1)];
-        let index: usize = self.dictionaries.index(text);
-        if let Some(slot) = self.dictionaries.slots.get_mut(index)
-            && let Some((name, entries)) = slot.parsed
-            && name == known.id
-            && slot.text == text
-        {
-            slot.reused = true;
+        let place: Place = self.dictionaries.place(text);
+        if let Some(entries) = self.dictionaries.find(place, known.id, text) {
             self.cursor.at += text.len();
             return Ok(entries);
         }
         let entries: Entries = self.parse_entries(known.name.row())?;
         let entries: List<NamedAttribute> = self.graph.add_dictionary(&entries);
-        if let Some(slot) = self.dictionaries.slots.get_mut(index)
-            && self.cursor.at == start + text.len()
-            && !std::mem::take(&mut slot.reused)
-        {
-            text.clone_into(&mut slot.text);
-            slot.parsed = Some((known.id, entries));
+        if self.cursor.at == start + text.len() {
+            self.dictionaries.offer(place, (known.id, entries), text);
         }
         Ok(entries)
     }

@@ -18,7 +18,7 @@ use opfit_schema::quote::quote;
 use super::Source;
 use super::aliases::{Budget, Growth};
 use super::cursor::{Cursor, Parsed, error_at, past_limit};
-use super::dictionary::RecentDictionaries;
+use super::recent::RecentDictionaries;
 use super::resources::Resources;
 use super::short::Short;
 use super::values::Values;
@@ -252,7 +252,7 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
         self.use_value(name, ty)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn operands(&mut self, state: &mut OperationState) -> Parsed<()> {
         let mut more: bool = self.cursor.peek() == b'%';
         while more {
@@ -262,7 +262,7 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn operand_types(&mut self, state: &mut OperationState) -> Parsed<()> {
         for (index, &name) in state.unresolved.iter().enumerate() {
             if index > 0 && !self.cursor.eat(b',') || self.cursor.peek() == b')' {

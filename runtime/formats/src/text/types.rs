@@ -93,7 +93,7 @@ impl TextParser<'_, '_> {
     }
 
     /// One type, or any number in parentheses.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn parse_result_types(&mut self, types: &mut Vec<TypeId>) -> Parsed<()> {
         if !self.cursor.eat(b'(') {
             types.push(self.parse_type()?);

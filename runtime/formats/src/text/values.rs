@@ -15,6 +15,10 @@ use super::types::same_type;
 /// A name of up to so many ASCII characters is its own key.
 const PACKED_BYTES: usize = 8;
 const LONG_NAME: u64 = 1 << 63;
+/// A region with so many names is likely to be most of its file.
+const MANY_NAMES: usize = 7000;
+/// How many times as many it may then make room for, in one step rather than in four.
+const MAX_GROWTH: usize = 16;
 
 /// Stands for the type of a value whose definition is in a custom form that we do not know.
 pub(crate) const UNSTATED_TYPE: &str = "?";
@@ -44,6 +48,13 @@ impl Scope {
         let isolated: bool = is_module || owner.is_some_and(|name| name.has_trait(Trait::Function));
         let foreign: bool = owner.is_some_and(|name| !name.is_registered());
         Self { start, isolated, unordered: is_module || foreign, foreign, ..Self::default() }
+    }
+
+    /// Makes room for names to go on as they have up to `at`, until the text ends at `end`.
+    #[cold]
+    fn expect_more(&mut self, at: usize, end: usize) {
+        let growth: usize = (end - self.start) / at.saturating_sub(self.start).max(1);
+        self.values.reserve(MANY_NAMES * growth.min(MAX_GROWTH).saturating_sub(1));
     }
 }
 
@@ -143,6 +154,9 @@ impl TextParser<'_, '_> {
     /// Gives `name` to `count` values, from `first` on.
     #[inline]
     pub fn define_values(&mut self, name: ValueName, first: ValueId, count: u32) -> Parsed<()> {
+        if self.values.scope.values.len() == MANY_NAMES {
+            self.values.scope.expect_more(name.position, self.cursor.text.len());
+        }
         if self.values.scope.values.insert(name.key, (first, count)).is_some() {
             return Err(self.name_error(name.position, DEFINED_TWICE));
         }

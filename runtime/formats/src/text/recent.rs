@@ -1,0 +1,76 @@
+//! The dictionaries that operators have had lately, by their text.
+
+use std::hash::BuildHasher;
+
+use hashbrown::DefaultHashBuilder;
+use opfit::graph::{List, NameId, NamedAttribute};
+
+/// A slot is added for so many bytes of text, up to [`MAX_SLOTS`].
+const BYTES_PER_SLOT: usize = 512;
+const MAX_SLOTS: usize = 4096;
+
+/// A dictionary pushes out the one in its slot only when it comes twice, since most never do.
+#[derive(Default)]
+pub(super) struct RecentDictionaries {
+    /// Apart from the slots, and small enough to stay in the cache.
+    tags: Vec<Tags>,
+    slots: Vec<Slot>,
+    hasher: DefaultHashBuilder,
+}
+
+/// Bits of the hashes of the dictionary in a slot, and of the last that it turned away; else zero.
+#[derive(Clone, Copy, Default)]
+struct Tags {
+    kept: u8,
+    refused: u8,
+}
+
+#[derive(Clone, Default)]
+struct Slot {
+    text: Vec<u8>,
+    parsed: Option<(NameId, List<NamedAttribute>)>,
+}
+
+/// Where some text belongs.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    index: usize,
+    tag: u8,
+}
+
+impl RecentDictionaries {
+    pub fn for_text(len: usize) -> Self {
+        let count: usize = (len / BYTES_PER_SLOT).next_power_of_two().min(MAX_SLOTS);
+        Self {
+            tags: vec![Tags::default(); count],
+            slots: vec![Slot::default(); count],
+            hasher: DefaultHashBuilder::default(),
+        }
+    }
+
+    #[inline]
+    pub fn place(&self, text: &[u8]) -> Place {
+        let hash: u64 = self.hasher.hash_one(text);
+        let index: usize = hash as usize & self.slots.len().saturating_sub(1);
+        Place { index, tag: ((hash >> 56) as u8).max(1) }
+    }
+
+    #[inline]
+    pub fn find(&self, place: Place, name: NameId, text: &[u8]) -> Option<List<NamedAttribute>> {
+        self.tags.get(place.index).filter(|tags| tags.kept == place.tag)?;
+        let slot: &Slot = &self.slots[place.index];
+        slot.parsed.filter(|parsed| parsed.0 == name && slot.text == text).map(|parsed| parsed.1)
+    }
+
+    pub fn offer(&mut self, place: Place, parsed: (NameId, List<NamedAttribute>), text: &[u8]) {
+        let Some(tags) = self.tags.get_mut(place.index) else { return };
+        if tags.kept != 0 && tags.refused != place.tag {
+            tags.refused = place.tag;
+            return;
+        }
+        *tags = Tags { kept: place.tag, refused: 0 };
+        let slot: &mut Slot = &mut self.slots[place.index];
+        text.clone_into(&mut slot.text);
+        slot.parsed = Some(parsed);
+    }
+}
