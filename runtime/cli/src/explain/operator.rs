@@ -82,7 +82,7 @@ fn add_vendor(page: &mut Page, op: &Op, vendor: &Vendor) {
         });
         page.table(format!("Those that {} has, with their domains", vendor.name), customs);
     }
-    let Some(narrowed) = type_rows::narrowing(op, vendor) else { return };
+    let Some(narrowed) = vendor.op(op.name) else { return };
     if narrowed.unsupported {
         page.text(format!("The file of {} lists it as unsupported.", vendor.name));
         return;

@@ -1,7 +1,7 @@
 //! An operator's element types as people read them, and how much of them a target has.
 
 use opfit::TOSA;
-use opfit::target::{TargetEnv, Vendor};
+use opfit::target::TargetEnv;
 use opfit_schema::tosa::{
     Capabilities, ElementId, ElementSet, FeatureSet, Needs, Op, TypeRow, VendorOp,
 };
@@ -101,7 +101,7 @@ impl Row {
             Needs::ByTypes(all) => (has.features.contains(all), true),
         };
         let lacks = |id: ElementId| by_types && !has.features.contains(TOSA.element(id).needs);
-        let narrowed: Option<&VendorOp> = target.vendor().and_then(|vendor| narrowing(op, vendor));
+        let narrowed: Option<&VendorOp> = target.vendor().and_then(|vendor| vendor.op(op.name));
         let dropped = |test: fn(ElementSet, ElementSet) -> bool| {
             let mut patterns = narrowed.iter().flat_map(|narrowed| narrowed.unsupported_types);
             patterns
@@ -142,9 +142,4 @@ pub(super) fn table(op: &Op, target: Option<&TargetEnv>) -> Vec<Vec<String>> {
 
 pub(super) fn lacks_all(op: &Op, target: &TargetEnv) -> bool {
     !op.types.is_empty() && of(op).all(|row| row.support(op, target) == Support::No)
-}
-
-/// What a vendor changes of an operator.
-pub(super) fn narrowing(op: &Op, vendor: &Vendor) -> Option<&'static VendorOp> {
-    vendor.ops.iter().find(|narrowed| narrowed.name == op.name)
 }
