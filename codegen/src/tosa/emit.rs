@@ -33,7 +33,7 @@ emit_structs! {
     Legacy { operands, attributes }
     Let { symbol, value, text }
     Pool { exprs, numbers, tensors, loops, pieces, ways, text }
-    Rule { code, text, when, loops, require, unless, by_level, by_data, reads, message, help }
+    Rule { code, text, when, loops, require, unless, by_level, by_data, reach, reads, message, help }
     Vendor { name, doc, base, limits, options, ops, customs, pool, codes }
     VendorOption { name, doc, default }
     VendorOp { name, unsupported, unsupported_types, rules }
@@ -54,6 +54,7 @@ emit_enums! {
     }
     Presence { Required, Optional, Default(value) }
     Needs { AnyOf(features), AllOf(features), ByTypes(features) }
+    Reach { Attributes, Operand(position), Further }
     Loop { Range(from, to), Values(tensor), Pairs(first, second) }
     Tensor {
         Operand(index), Attribute(index), RegionInputs(index), RegionOutputs(index), Variable,

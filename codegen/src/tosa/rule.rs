@@ -1,8 +1,8 @@
 //! Lowers rules, level limits and their messages.
 
-use opfit_schema::limits::MAX_LOOP_VARIABLES;
+use opfit_schema::limits::{MAX_LOOP_VARIABLES, MAX_SYMBOLS};
 use opfit_schema::tosa::{
-    Binary, Capabilities, Expr, ExprId, Loop, Op, Piece, Rule, Run, Show, Tables, Tensor,
+    Binary, Capabilities, Expr, ExprId, Loop, Op, Piece, Reach, Rule, Run, Show, Tables, Tensor,
 };
 
 use super::collect;
@@ -54,7 +54,9 @@ fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule
             Loop::Pairs(first, second) => looped.extend([first, second]),
         }
     }
-    let uses: Uses = scope.uses(exprs);
+    let (uses, guarded): (Uses, Uses) = (scope.uses(exprs), scope.uses(guard));
+    let reads: u128 =
+        looped.iter().fold(uses.reads, |reads, &tensor| reads | Rule::tensor_bit(tensor));
     let unless: Option<Text<'_>> = table.unless.as_ref().map(|unless| code.sibling(unless));
     Ok(Rule {
         code: pools.words(code_name(code)?),
@@ -69,17 +71,26 @@ fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule
                 .map(|one| capability(one, tables))
                 .collect::<Result<Vec<_>, _>>()?,
         ),
-        by_level: uses.limits || scope.uses(guard).limits,
-        by_data: uses.data
-            || scope.uses(guard).data
-            || looped.iter().any(|&tensor| scope.holds_data(tensor)),
-        reads: looped.iter().fold(uses.reads, |reads, &tensor| reads | Rule::tensor_bit(tensor)),
+        by_level: uses.limits || guarded.limits,
+        by_data: uses.data || guarded.data || looped.iter().any(|&tensor| scope.holds_data(tensor)),
+        reach: reach(&scope.op, reads | guarded.reads),
+        reads,
         message: message(&scope, code.sibling(&table.message))?,
         help: table
             .help
             .as_ref()
             .map_or(Ok(Run::EMPTY), |help| message(&scope, code.sibling(help)))?,
     })
+}
+
+fn reach(op: &Op, reads: u128) -> Reach {
+    let tensors: u128 = reads >> MAX_SYMBOLS << MAX_SYMBOLS;
+    let mut fixed = (0..).zip(op.operands).take_while(|(_, operand)| !operand.list);
+    match fixed.find(|&(position, _)| tensors == Rule::tensor_bit(Tensor::Operand(position))) {
+        Some((position, _)) => Reach::Operand(position),
+        None if tensors == 0 => Reach::Attributes,
+        None => Reach::Further,
+    }
 }
 
 /// A version, or features joined by `&`.
@@ -109,6 +120,7 @@ fn limit(scope: &Scope<'_>, text: Text<'_>) -> Result<Rule, Mistake> {
         }
         _ => return Err(malformed()),
     };
+    let Uses { reads, data, .. } = scope.uses([require]);
     Ok(Rule {
         code: pools.words("level-limit"),
         text: pools.words(&text),
@@ -117,8 +129,9 @@ fn limit(scope: &Scope<'_>, text: Text<'_>) -> Result<Rule, Mistake> {
         require,
         unless: Run::EMPTY,
         by_level: true,
-        by_data: scope.uses([require]).data,
-        reads: scope.uses([require]).reads,
+        by_data: data,
+        reach: reach(&scope.op, reads),
+        reads,
         message: pools.pieces.add(&[
             Piece::Text(pools.words(&format!("{} is ", what.trim()))),
             Piece::Value(value, Show::Number),

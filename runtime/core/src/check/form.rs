@@ -21,22 +21,25 @@ pub(super) struct Plan {
 enum Attributes {
     /// None holds data.
     Plain,
-    BesideScalars,
+    /// With one bit for the key of each attribute that holds one element.
+    BesideScalars(u64),
     ConstantTensor,
     ConstantShape,
 }
 
 impl Plan {
     /// `None` if the check of such an operator reads more than a form holds.
-    pub(super) fn of(row: &'static Op, vendor: Option<&Vendor>) -> Option<Self> {
+    pub(super) fn of(row: &'static Op, vendor: Option<&Vendor>, graph: &Graph<'_>) -> Option<Self> {
         let has = |wanted: Trait| row.traits.has(wanted);
-        let has_scalars: bool =
-            row.attributes.iter().any(|own| matches!(own.kind, AttributeKind::Scalar(_)));
+        let scalars =
+            row.attributes.iter().filter(|own| matches!(own.kind, AttributeKind::Scalar(_)));
+        let keys = scalars.filter_map(|own| graph.keys.find(own.name));
+        let scalars: u64 = keys.fold(0, |all, key| all | key_bit(key));
         let attributes: Attributes = match (has(Trait::Constant), row.computes) {
             (true, Some(_)) => Attributes::ConstantShape,
             (true, None) => Attributes::ConstantTensor,
             (false, Some(_)) => return None,
-            (false, None) if has_scalars => Attributes::BesideScalars,
+            (false, None) if scalars != 0 => Attributes::BesideScalars(scalars),
             (false, None) => Attributes::Plain,
         };
         // Only the row's own rules are judged again.
@@ -54,8 +57,13 @@ impl Plan {
     }
 }
 
+/// A key past the first 64 has none, and so its attribute stays part of the form.
+fn key_bit(key: usize) -> u64 {
+    1_u64.unbounded_shl(key as u32)
+}
+
 /// Stands for a value in the forms of the operators that take it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Mark(NonZeroU32);
 
 impl Mark {
@@ -69,6 +77,10 @@ impl Mark {
 
     pub(super) fn constant_tensor(ty: TypeId) -> Option<Self> {
         Self::new(2, ty.index())
+    }
+
+    pub(super) fn is_constant(self) -> bool {
+        self.0.get() & 2 != 0
     }
 
     /// The mark of a result of `row`, whose operator has the form numbered `serial` if it passed.
@@ -92,7 +104,7 @@ impl Mark {
 }
 
 /// An operator that needs more words has no form.
-pub(super) const MAX_WORDS: usize = 48;
+const MAX_WORDS: usize = 48;
 
 /// Room for a form. Each part says how long it is, so different forms have different words.
 pub(super) type Words = [u32; MAX_WORDS];
@@ -123,8 +135,8 @@ pub(super) fn describe<'w>(
     match plan.attributes {
         // Readers share equal lists of attributes.
         Attributes::Plain => form.pair(op.attributes.range().start, op.attributes.range().len()),
-        Attributes::BesideScalars => (graph.dictionary(op.attributes).iter())
-            .try_for_each(|entry| form.beside_scalars(graph, plan.row, entry)),
+        Attributes::BesideScalars(scalars) => (graph.dictionary(op.attributes).iter())
+            .try_for_each(|entry| form.beside_scalars(graph, scalars, entry)),
         Attributes::ConstantTensor => form.constant(graph, op).map(drop),
         Attributes::ConstantShape => form.shape(graph, op),
     }?;
@@ -155,17 +167,13 @@ impl Writer<'_> {
     fn beside_scalars(
         &mut self,
         graph: &Graph<'_>,
-        row: &Op,
+        scalars: u64,
         entry: &NamedAttribute,
     ) -> Option<()> {
-        let is_scalar = || {
-            row.attributes.iter().any(|own| {
-                matches!(own.kind, AttributeKind::Scalar(_)) && own.name == graph.key(entry.key)
-            })
-        };
+        let is_scalar: bool = scalars & key_bit(entry.key.index()) != 0;
         self.push(entry.key.index())?;
         match graph.attribute(entry.value) {
-            Attribute::Integer(_, ty) | Attribute::Float(_, ty) if is_scalar() => {
+            Attribute::Integer(_, ty) | Attribute::Float(_, ty) if is_scalar => {
                 self.pair(1, ty.index())
             }
             Attribute::Enum(table, case) => self.pair(2 + usize::from(table), case.value as usize),

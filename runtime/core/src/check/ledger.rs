@@ -106,6 +106,11 @@ impl Ledger {
         core::mem::replace(&mut self.target, target)
     }
 
+    /// It stays the same while every requirement is met and every rule is decided.
+    pub(super) fn setbacks(&self) -> usize {
+        self.unmet + self.undecided
+    }
+
     pub(super) fn meets(&self, ways: &[Capabilities]) -> bool {
         ways.iter().any(|way| way.within(self.usable))
     }

@@ -10,10 +10,14 @@ use opfit_schema::eval::{Scratch, Value};
 use opfit_schema::limits::MAX_VARIABLES;
 use opfit_schema::tosa::{ElementId, Op, set_bits};
 
-use super::form::MAX_WORDS;
+use smallvec::SmallVec;
+
+use crate::graph::NameId;
 
 /// More forms than these are forgotten, so that the memo's memory is bounded.
 const CAPACITY: usize = 14_000;
+/// How many of the latest bindings a new form may share.
+const SHARED_BINDINGS: usize = 16;
 
 pub(super) struct Memo {
     known: HashTable<Known>,
@@ -21,34 +25,70 @@ pub(super) struct Memo {
     /// stands the position of its binding plus one, or else zero.
     words: Vec<u32>,
     bindings: Vec<Binding>,
-    symbols: Vec<Value>,
+
     /// How many words have been forgotten.
     forgotten: usize,
-    /// One for each word of a form. They are random, so that no file can choose forms that collide.
-    weights: [u64; MAX_WORDS],
+    /// Of the hash. It is random, so that no file can choose forms that collide.
+    factor: u64,
 }
 
 /// A form that has passed, as its position among the words.
 #[derive(Clone, Copy)]
 pub(super) struct Known(u32);
 
-/// The rules that read data when a form passed, and what they need of it.
-struct Binding {
-    data_rules: u64,
+/// The rules that read data when a form passed, and what they need of it. Forms may share one.
+#[derive(PartialEq)]
+pub(super) struct Binding {
+    name: NameId,
+    nesting: usize,
+    pub(super) data_rules: u64,
     variables: [Option<ElementId>; MAX_VARIABLES],
-    symbols: usize,
+    symbols: SmallVec<[Value; 6]>,
+}
+
+/// A number that no other binding has had, even before the memo was cleared.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct BindingId(pub(super) u64);
+
+impl Binding {
+    /// Of an operator that has just passed, with its symbols still in `scratch`.
+    pub(super) fn new(
+        (name, row): (NameId, &Op),
+        nesting: usize,
+        data_rules: u64,
+        scratch: &Scratch,
+    ) -> Self {
+        let symbols = set_bits(row.data_symbols).map(|index| scratch.symbol(index as u8));
+        Self {
+            name,
+            nesting,
+            data_rules,
+            variables: scratch.elements(),
+            symbols: symbols.collect(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn restore(&self, row: &Op, scratch: &mut Scratch) {
+        scratch.forget_data();
+        for (variable, id) in (0..row.variables.len() as u8).zip(self.variables) {
+            *scratch.variable_mut(variable) = id.map_or(Value::Unknown, Value::from);
+        }
+        for (index, &value) in set_bits(row.data_symbols).zip(&self.symbols) {
+            *scratch.symbol_mut(index as u8) = value;
+        }
+    }
 }
 
 impl Memo {
     pub(super) fn new() -> Self {
-        let random = DefaultHashBuilder::default();
         Self {
             known: HashTable::new(),
             words: Vec::new(),
             bindings: Vec::new(),
-            symbols: Vec::new(),
+
             forgotten: 0,
-            weights: core::array::from_fn(|index| random.hash_one(index)),
+            factor: DefaultHashBuilder::default().hash_one(0) | 1,
         }
     }
 
@@ -57,7 +97,6 @@ impl Memo {
         self.known.clear();
         self.words.clear();
         self.bindings.clear();
-        self.symbols.clear();
     }
 
     // The words of a form have just been stored, and a wider load of them would have to wait. So
@@ -68,32 +107,25 @@ impl Memo {
             let other: &[u32] = known.form(&self.words);
             other.len() == form.len() && other.iter().zip(form).all(|(a, b)| a == b)
         };
-        self.known.find(hash(&self.weights, form), same).copied()
+        self.known.find(hash(self.factor, form), same).copied()
     }
 
-    /// Notes that an operator has passed, with its symbols still in `scratch`.
-    pub(super) fn insert(
-        &mut self,
-        form: &[u32],
-        row: &Op,
-        scratch: &Scratch,
-        data_rules: u64,
-    ) -> Known {
+    /// Notes that an operator has passed.
+    pub(super) fn insert(&mut self, form: &[u32], binding: Option<Binding>) -> Known {
         if self.known.len() == CAPACITY {
             self.clear();
         }
         let (known, mut head): (Known, usize) = (Known(self.words.len() as u32), form.len());
-        if data_rules != 0 {
-            let (variables, symbols) = (scratch.elements(), self.symbols.len());
-            self.bindings.push(Binding { data_rules, variables, symbols });
-            self.symbols
-                .extend(set_bits(row.data_symbols).map(|index| scratch.symbol(index as u8)));
-            head |= self.bindings.len() << 8;
+        if let Some(binding) = binding {
+            let mut latest = self.bindings.iter().enumerate().rev().take(SHARED_BINDINGS);
+            let shared: Option<usize> = latest.find(|old| *old.1 == binding).map(|old| old.0);
+            head |= (shared.unwrap_or(self.bindings.len()) + 1) << 8;
+            self.bindings.extend(shared.is_none().then_some(binding));
         }
         self.words.push(head as u32);
         self.words.extend(form);
-        let rehash = |known: &Known| hash(&self.weights, known.form(&self.words));
-        *self.known.insert_unique(hash(&self.weights, form), known, rehash).get()
+        let rehash = |known: &Known| hash(self.factor, known.form(&self.words));
+        *self.known.insert_unique(hash(self.factor, form), known, rehash).get()
     }
 
     /// A number that no other form has had, even before the memo was cleared.
@@ -101,29 +133,18 @@ impl Memo {
         self.forgotten + known.0 as usize
     }
 
-    pub(super) fn has_data_rules(&self, known: Known) -> bool {
-        self.words[known.0 as usize] >> 8 != 0
-    }
-
-    /// Puts back what the rules that read data need, and tells which they are.
+    /// `None` if no rule has read the data of an operator of this form.
     #[inline]
-    pub(super) fn restore(&self, known: Known, row: &Op, scratch: &mut Scratch) -> u64 {
-        let binding: &Binding = &self.bindings[(self.words[known.0 as usize] >> 8) as usize - 1];
-        scratch.forget_data();
-        for (variable, id) in (0..row.variables.len() as u8).zip(binding.variables) {
-            *scratch.variable_mut(variable) = id.map_or(Value::Unknown, Value::from);
-        }
-        for (index, &value) in set_bits(row.data_symbols).zip(&self.symbols[binding.symbols..]) {
-            *scratch.symbol_mut(index as u8) = value;
-        }
-        binding.data_rules
+    pub(super) fn binding(&self, known: Known) -> Option<(BindingId, &Binding)> {
+        let index: usize = (self.words[known.0 as usize] as usize >> 8).checked_sub(1)?;
+        // There are fewer bindings than words.
+        Some((BindingId((self.forgotten + index) as u64), &self.bindings[index]))
     }
 }
 
 #[inline(always)]
-fn hash(weights: &[u64; MAX_WORDS], form: &[u32]) -> u64 {
-    let terms = form.iter().zip(weights).map(|(&word, weight)| weight.wrapping_mul(word.into()));
-    let sum: u64 = terms.fold(0, u64::wrapping_add);
+fn hash(factor: u64, form: &[u32]) -> u64 {
+    let sum: u64 = form.iter().fold(0, |sum, &word| (sum ^ u64::from(word)).wrapping_mul(factor));
     // The table takes the position from the low bits, and only the high ones depend on every bit.
     sum ^ sum >> 32
 }

@@ -16,6 +16,7 @@ mod memo;
 mod message;
 mod operator;
 mod origin;
+mod precedents;
 mod repeats;
 mod report;
 mod rules;

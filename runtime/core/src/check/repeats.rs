@@ -1,15 +1,16 @@
 //! The short way through an operator that repeats one which has passed.
 
-use opfit_schema::tosa::{Op, set_bits};
+use opfit_schema::tosa::{Op, Rule, set_bits};
 
 use super::constants::Stamp;
 use super::form::{self, Mark, Plan, Words};
 use super::graph_op::GraphOp;
-use super::inspect::Bench;
+use super::inspect::{Bench, Inspection};
 use super::ledger::Ledger;
-use super::memo::Known;
+use super::memo::{Binding, Known};
+use super::precedents::Case;
 use super::walk::{Around, Passed, Walk};
-use crate::graph::{Graph, OpData, OpId, Rest, Type, TypeId};
+use crate::graph::{Graph, NameId, OpData, OpId, Rest, Type, TypeId};
 
 impl<'g> Walk<'_, 'g> {
     /// Checks an operator that has a form; `None`, with nothing done, for any other.
@@ -42,17 +43,16 @@ impl<'g> Walk<'_, 'g> {
                 form::describe(room, graph, (data, ty, plan), (&self.passed, scope), nesting)?;
             let known: Option<Known> = match self.memo.find(form) {
                 Some(known) => {
-                    if self.memo.has_data_rules(known) {
+                    self.scratch.refuel(data.operands.range().len());
+                    if self.memo.binding(known).is_some() {
                         self.check_data(op, plan.row, known, ledger);
-                    } else {
-                        self.scratch.refuel(data.operands.range().len());
                     }
                     Some(known)
                 }
                 None => self.check_new_form(op, (plan.row, form), around, ledger),
             };
             if let Some(stamp) = stamp
-                && known.is_some_and(|known| !self.memo.has_data_rules(known))
+                && known.is_some_and(|known| self.memo.binding(known).is_none())
                 && matches!(graph.ty(ty), Type::Tensor { .. })
             {
                 self.constants.note(stamp);
@@ -73,20 +73,43 @@ impl<'g> Walk<'_, 'g> {
         around: Around,
         ledger: &mut Ledger,
     ) -> Option<Known> {
-        let before: (usize, usize) = (ledger.unmet, ledger.undecided);
+        let before: usize = ledger.setbacks();
         let data_rules: u64 = self.inspect(op, row, around, ledger)?;
-        let passed: bool = (ledger.unmet, ledger.undecided) == before;
-        passed.then(|| self.memo.insert(form, row, self.scratch, data_rules))
+        let name: NameId = self.graph.ops[op.index()].name;
+        let binding = || Binding::new((name, row), self.known.nesting, data_rules, self.scratch);
+        (ledger.setbacks() == before)
+            .then(|| self.memo.insert(form, (data_rules != 0).then(binding)))
     }
 
     #[inline(never)]
     fn check_data(&mut self, op: OpId, row: &'static Op, known: Known, ledger: &mut Ledger) {
-        let data_rules: u64 = self.memo.restore(known, row, self.scratch);
-        let view: GraphOp<'_, 'g> = GraphOp::new(self.graph, &self.known, op);
+        let Some((id, binding)) = self.memo.binding(known) else { return };
+        let (graph, passed): (&Graph<'_>, &[Passed]) = (self.graph, &self.passed);
+        let case = |index: usize| {
+            Case::of(graph, passed, &graph.ops[op.index()], (id, index, row.rules[index].reach))
+        };
+        let is_open = |&index: &usize| {
+            case(index).is_none_or(|case| *self.precedents.slot(case) != Some(case))
+        };
+        let open: u64 =
+            set_bits(binding.data_rules).filter(is_open).fold(0, |open, index| open | 1 << index);
+        if open == 0 {
+            return;
+        }
+        binding.restore(row, self.scratch);
+        let view: GraphOp<'_, 'g> = GraphOp::new(graph, &self.known, op);
         let bench =
             Bench { target: self.options, scratch: self.scratch, ledger, may_be_legacy: false };
-        if let Some(mut inspection) = bench.begin(&view, row, Some(op)) {
-            set_bits(data_rules).for_each(|index| inspection.check_rule(&row.rules[index]));
+        let Some(mut inspection): Option<Inspection<'_>> = bench.begin(&view, row, Some(op)) else {
+            return;
+        };
+        let before: usize = inspection.ledger.setbacks();
+        for index in set_bits(open) {
+            let rule: &'static Rule = &row.rules[index];
+            inspection.check_rule(rule);
+            if let Some(case) = case(index).filter(|_| inspection.ledger.setbacks() == before) {
+                *self.precedents.slot(case) = Some(case);
+            }
         }
     }
 }

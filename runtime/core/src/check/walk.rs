@@ -15,6 +15,7 @@ use super::graph_op::Known;
 use super::inspect::not_tosa;
 use super::ledger::{Ledger, Site};
 use super::memo::Memo;
+use super::precedents::Precedents;
 use super::{Severity, ValueType};
 use crate::graph::{Argument, Block, Defect, Graph, OpId, Type, ValueId};
 use crate::target::TargetEnv;
@@ -79,6 +80,7 @@ pub(super) struct Walk<'w, 'g> {
     pub(super) operators: usize,
     pub(super) memo: Memo,
     pub(super) constants: Constants,
+    pub(super) precedents: Precedents,
     /// By the handle of a name.
     pub(super) plans: Vec<Option<Plan>>,
     /// By the handle of a value.
@@ -95,7 +97,7 @@ impl<'w, 'g> Walk<'w, 'g> {
         options: &'w TargetEnv,
         scratch: &'w mut Scratch,
     ) -> Self {
-        let plans = graph.names.iter().map(|name| Plan::of(name.row()?, options.vendor()));
+        let plans = graph.names.iter().map(|name| Plan::of(name.row()?, options.vendor(), graph));
         Self {
             graph,
             known: Known::of_types(graph),
@@ -108,6 +110,7 @@ impl<'w, 'g> Walk<'w, 'g> {
             operators: 0,
             memo: Memo::new(),
             constants: Constants::new(graph),
+            precedents: Precedents::new(graph),
             plans: plans.collect(),
             passed: alloc::vec![Passed { scope: 0, mark: None }; graph.values.len()],
             last_scope: 1,

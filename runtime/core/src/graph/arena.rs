@@ -17,7 +17,7 @@ macro_rules! handles {
 
         impl $name {
             pub(crate) fn at(index: usize) -> Self {
-                Self(NonZeroU32::MIN.saturating_add(narrow(index)))
+                Self(NonZeroU32::new(narrow(index + 1)).unwrap_or(NonZeroU32::MAX))
             }
 
             /// Its position in its arena, for tables kept beside the graph.
@@ -49,7 +49,7 @@ handles! {
 
 /// Readers refuse a model long before an arena has this many entries.
 pub(super) fn narrow(index: usize) -> u32 {
-    u32::try_from(index).unwrap_or(u32::MAX)
+    index.min(u32::MAX as usize) as u32
 }
 
 /// A run of `T` in one of the graph's pools.

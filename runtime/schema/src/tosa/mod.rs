@@ -16,7 +16,7 @@ pub use op::{
     OperandKind, Presence, Trait, TraitSet, TypeRow, TypeSlot,
 };
 pub use pool::{Pool, Run, Words};
-pub use rule::{Binary, Code, Expr, Function, Let, List, Loop, Piece, Rule, Show, Tensor};
+pub use rule::{Binary, Code, Expr, Function, Let, List, Loop, Piece, Reach, Rule, Show, Tensor};
 pub use vendor::{CustomOp, OptionDefault, Vendor, VendorOp, VendorOption};
 
 use crate::float::FloatFormat;

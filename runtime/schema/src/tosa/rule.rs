@@ -22,12 +22,25 @@ pub struct Rule {
     pub by_level: bool,
     /// Whether it reads a tensor's data, beyond types, shapes and plain attributes.
     pub by_data: bool,
+    /// Which of the operator's tensors it reads, with its `when`.
+    pub reach: Reach,
     /// What the condition reads. Two broken rules that overlap here have one cause.
     pub reads: u128,
     /// What is wrong.
     pub message: Run<Piece>,
     /// What to do; empty where the code's own help says it.
     pub help: Run<Piece>,
+}
+
+/// How much of an operator a rule reads, beside its symbols and type variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reach {
+    /// At most its attributes.
+    Attributes,
+    /// Those, and the operand that always has this position.
+    Operand(u8),
+    /// More than that.
+    Further,
 }
 
 /// A loop around a rule's condition. Each binds the next loop variable, or the next two.
