@@ -9,16 +9,15 @@ use opfit_tables::TOSA;
 use super::{AttributeValue, Constant, ElementType, Operator, Port, ValueType};
 use crate::compliance::TypeInfo;
 use crate::graph::{
-    Argument, Attribute, Block, Elements, Graph, Layout, NamedAttribute, Number, OpData, OpId,
-    Signedness, Type, TypeId, ValueData, ValueId,
+    Argument, Attribute, Block, Graph, NamedAttribute, Number, OpData, OpId, Signedness, Type,
+    TypeId, ValueData, ValueId,
 };
 
 /// What a walk has learnt of a graph beyond single operators.
 #[derive(Debug, Default)]
 pub(super) struct Known<'g> {
-    /// Every type as the checker sees it, and how its data is laid out. Empty when one operator is
-    /// checked alone.
-    pub(super) types: Vec<(ValueType<'g>, Option<Layout>)>,
+    /// Every type as the checker sees it. Empty when one operator is checked alone.
+    pub(super) types: Vec<ValueType<'g>>,
     /// The shapes that shape operators compute.
     pub(super) shapes: HashMap<ValueId, Vec<i64>>,
     pub(super) variables: HashMap<&'g [u8], Variable<'g>>,
@@ -27,8 +26,7 @@ pub(super) struct Known<'g> {
 
 impl<'g> Known<'g> {
     pub(super) fn of_types(graph: &'g Graph<'g>) -> Self {
-        let types = (0..graph.types.items.len()).map(TypeId::at);
-        let types = types.map(|ty| (value_type(graph, graph.ty(ty)), graph.layout(ty)));
+        let types = graph.types.items.iter().map(|ty| value_type(graph, ty));
         Self { types: types.collect(), ..Self::default() }
     }
 }
@@ -59,7 +57,7 @@ impl<'a, 'g> GraphOp<'a, 'g> {
     #[inline]
     fn ty(&self, ty: TypeId) -> ValueType<'g> {
         match self.known.types.get(ty.index()) {
-            Some(known) => known.0,
+            Some(&known) => known,
             None => value_type(self.graph, self.graph.ty(ty)),
         }
     }
@@ -90,21 +88,6 @@ impl<'a, 'g> GraphOp<'a, 'g> {
 
     #[inline]
     fn data(&self, attribute: Attribute) -> Constant<'g> {
-        if let Attribute::Elements(ty, encoding, data) = attribute
-            && let Some(&(_, Some((scalar, count)))) = self.known.types.get(ty.index())
-        {
-            return Constant::Stored(Elements::new(
-                scalar,
-                encoding,
-                self.graph.bytes(data),
-                count,
-            ));
-        }
-        self.other_data(attribute)
-    }
-
-    #[inline(never)]
-    fn other_data(&self, attribute: Attribute) -> Constant<'g> {
         let is_resource: bool = matches!(attribute, Attribute::Resource(..));
         self.graph.elements(attribute).map_or(Constant::Elided, |data| {
             Constant::Stored(if is_resource { data.never_a_splat() } else { data })

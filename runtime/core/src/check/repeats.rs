@@ -85,11 +85,10 @@ impl<'g> Walk<'_, 'g> {
     fn check_data(&mut self, op: OpId, row: &'static Op, known: Known, ledger: &mut Ledger) {
         let Some((id, binding)) = self.memo.binding(known) else { return };
         let (graph, passed): (&Graph<'_>, &[Passed]) = (self.graph, &self.passed);
-        let case = |index: usize| {
-            Case::of(graph, passed, &graph.ops[op.index()], (id, index, row.rules[index].reach))
-        };
+        let data: &OpData = &graph.ops[op.index()];
         let is_open = |&index: &usize| {
-            case(index).is_none_or(|case| *self.precedents.slot(case) != Some(case))
+            Case::of(graph, passed, data, (id, index, row.rules[index].reach))
+                .is_none_or(|case| *self.precedents.slot(case) != Some(case))
         };
         let open: u64 =
             set_bits(binding.data_rules).filter(is_open).fold(0, |open, index| open | 1 << index);
@@ -107,7 +106,9 @@ impl<'g> Walk<'_, 'g> {
         for index in set_bits(open) {
             let rule: &'static Rule = &row.rules[index];
             inspection.check_rule(rule);
-            if let Some(case) = case(index).filter(|_| inspection.ledger.setbacks() == before) {
+            if let Some(case) = Case::of(graph, passed, data, (id, index, row.rules[index].reach))
+                .filter(|_| inspection.ledger.setbacks() == before)
+            {
                 *self.precedents.slot(case) = Some(case);
             }
         }

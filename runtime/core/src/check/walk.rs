@@ -160,7 +160,7 @@ impl<'w, 'g> Walk<'w, 'g> {
     }
 
     pub(super) fn ty(&self, value: ValueId) -> ValueType<'g> {
-        self.known.types[self.graph.type_of(value).index()].0
+        self.known.types[self.graph.type_of(value).index()]
     }
 
     pub(super) fn site(&self, op: OpId) -> Site<'g> {

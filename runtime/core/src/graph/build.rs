@@ -25,7 +25,7 @@ pub struct NewOp<'p> {
     /// Its name.
     pub name: NameId,
     /// Its operands.
-    pub operands: &'p [ValueId],
+    pub operands: List<ValueId>,
     /// The types of its results.
     pub results: &'p [TypeId],
     /// Its attributes. Inherent ones go by the names in its table row.
@@ -45,7 +45,7 @@ impl NewOp<'_> {
     pub fn new(name: NameId) -> Self {
         Self {
             name,
-            operands: &[],
+            operands: List::new(0..0),
             results: &[],
             attributes: List::new(0..0),
             regions: &[],
@@ -73,6 +73,30 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// Adds the operands for an operator.
+    #[inline(always)]
+    pub fn add_operands(&mut self, operands: &[ValueId]) -> List<ValueId> {
+        List::push(&mut self.operands, operands.iter().copied())
+    }
+
+    /// Adds one operand, for [`Self::last_operands`].
+    #[inline(always)]
+    pub fn add_operand(&mut self, operand: ValueId) {
+        self.operands.push(operand);
+    }
+
+    /// The list of the last `count` operands that were added.
+    #[inline(always)]
+    pub fn last_operands(&self, count: usize) -> List<ValueId> {
+        List::new(self.operands.len() - count..self.operands.len())
+    }
+
+    /// The first result of the operator that is added next.
+    #[inline(always)]
+    pub fn next_value(&self) -> ValueId {
+        ValueId::at(self.values.len())
+    }
+
     /// Adds an operator to the end of `block`, or to the outermost operators.
     // Inlined without optimization, it would swell each frame of nested regions.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -80,14 +104,13 @@ impl<'a> Graph<'a> {
         let op: OpId = OpId::at(self.ops.len());
         let rest: Rest = match (new.results, new.regions, new.successors, new.position.try_into()) {
             (&[ty], [], [], Ok(position)) => {
-                let result: ValueId = ValueId::at(self.values.len());
+                let result: ValueId = self.next_value();
                 self.values.push(ValueData { ty, producer: Some(op) });
                 Rest::Usual { result, position }
             }
             _ => self.add_unusual(op, new.results, (new.regions, new.successors), new.position),
         };
-        let operands: List<ValueId> = List::push(&mut self.operands, new.operands.iter().copied());
-        let NewOp { name, location, attributes, .. } = new;
+        let NewOp { name, location, operands, attributes, .. } = new;
         self.ops.push(OpData { name, location, operands, attributes, rest });
         match block {
             Some(block) => self.blocks[block.index()].ops.push(op),

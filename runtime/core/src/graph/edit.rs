@@ -58,7 +58,7 @@ impl Graph<'_> {
         operands: &[ValueId],
         attributes: &[NamedAttribute],
     ) {
-        let operands: List<ValueId> = List::push(&mut self.operands, operands.iter().copied());
+        let operands: List<ValueId> = self.add_operands(operands);
         let attributes: List<NamedAttribute> = self.add_dictionary(attributes);
         let data: &mut OpData = &mut self.ops[op.index()];
         *data = OpData { name, operands, attributes, ..*data };

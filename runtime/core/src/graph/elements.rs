@@ -35,8 +35,12 @@ pub enum Scalar {
     Float(&'static FloatFormat),
 }
 
-/// How a tensor's elements are read, and how many it has.
-pub(crate) type Layout = (Scalar, u64);
+/// What a type says of constant data.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    scalar: Option<Scalar>,
+    count: Option<u64>,
+}
 
 /// One element.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,15 +74,20 @@ impl Scalar {
 
     /// The bits of one MLIR literal; `None` if it is none of this type, or out of its range.
     #[doc(hidden)]
+    #[inline]
     pub fn parse(self, literal: &[u8]) -> Option<u64> {
         // Most literals are small whole numbers.
+        let add =
+            |sum: u64, digit: &u8| Some(sum * 10 + u64::from(char::from(*digit).to_digit(10)?));
         if let (Self::Signed(_), 1..=18) = (self, literal.len())
-            && literal.iter().all(u8::is_ascii_digit)
+            && let Some(value) = literal.iter().try_fold(0, add)
         {
-            let value: u64 =
-                literal.iter().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0'));
             return (value <= u64::MAX >> (64 - self.bits())).then_some(value);
         }
+        self.parse_any(literal)
+    }
+
+    fn parse_any(self, literal: &[u8]) -> Option<u64> {
         let text: &str = str::from_utf8(literal).ok()?;
         let digits: &str = text.strip_prefix('-').unwrap_or(text);
         let magnitude: u64 = match (self, digits.strip_prefix("0x")) {
@@ -204,8 +213,20 @@ impl<'a> Elements<'a> {
 
 impl Graph<'_> {
     /// How the elements of a type are read; `None` if they are no plain numbers.
+    #[inline]
     pub fn scalar(&self, ty: TypeId) -> Option<Scalar> {
-        match *self.ty(ty) {
+        self.layouts[ty.index()].scalar
+    }
+
+    /// As [`Type::element_count`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn element_count(&self, ty: TypeId) -> Option<u64> {
+        self.layouts[ty.index()].count
+    }
+
+    pub(super) fn layout_of(&self, ty: &Type) -> Layout {
+        let scalar: Option<Scalar> = match *ty {
             Type::Integer(bits @ 1..=64, Signedness::Unsigned) => Some(Scalar::Unsigned(bits)),
             Type::Integer(bits @ 1..=64, _) => Some(Scalar::Signed(bits)),
             Type::Index => Some(Scalar::Signed(64)),
@@ -215,23 +236,19 @@ impl Graph<'_> {
             | Type::BlockScaled { value: inner, .. }
             | Type::Tensor { element: inner, .. } => self.scalar(inner),
             _ => None,
-        }
+        };
+        Layout { scalar, count: ty.element_count() }
     }
 
     /// The data of a constant attribute; `None` if it was left out, or is no plain numbers.
+    #[inline]
     pub fn elements(&self, attribute: Attribute) -> Option<Elements<'_>> {
         let (ty, (encoding, blob)) = match attribute {
             Attribute::Elements(ty, encoding, blob) => (ty, (encoding, blob)),
             Attribute::Resource(ty, index) => (ty, self.resources[index as usize].data?),
             _ => return None,
         };
-        let (scalar, count): Layout = self.layout(ty)?;
-        Some(Elements::new(scalar, encoding, self.bytes(blob), count))
-    }
-
-    /// `None` unless it is a static tensor of plain numbers.
-    pub(crate) fn layout(&self, ty: TypeId) -> Option<Layout> {
-        self.scalar(ty).zip(self.ty(ty).element_count())
+        Some(Elements::new(self.scalar(ty)?, encoding, self.bytes(blob), self.element_count(ty)?))
     }
 }
 

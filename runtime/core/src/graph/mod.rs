@@ -16,13 +16,15 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use hashbrown::HashMap;
+
 pub use arena::{AttrId, BlockId, KeyId, List, NameId, OpId, RegionId, TypeId, ValueId};
 #[doc(hidden)]
 pub use attribute::Resource;
 pub use attribute::{Attribute, Blob, NamedAttribute};
 #[doc(hidden)]
 pub use build::NewOp;
-pub(crate) use elements::Layout;
+use elements::Layout;
 pub use elements::{Elements, Encoding, Number, Scalar};
 #[doc(inline)]
 pub use opfit_schema::float::FloatFormat;
@@ -48,7 +50,11 @@ pub struct Graph<'a> {
     pub(crate) top: Vec<OpId>,
     pub(crate) names: Vec<OperationName>,
     pub(crate) types: Interner<Type>,
+    /// By the handle of a type.
+    layouts: Vec<Layout>,
     pub(crate) keys: Interner<Box<str>>,
+    /// The keys of names in the tables, by the address of the name.
+    declared_keys: HashMap<(usize, usize), KeyId>,
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) attribute_lists: Vec<AttrId>,
     pub(crate) named: Vec<NamedAttribute>,

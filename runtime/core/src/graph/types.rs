@@ -99,6 +99,9 @@ impl Graph<'_> {
 
     /// The handle of a type.
     pub fn intern_type(&mut self, ty: Type) -> TypeId {
-        TypeId::at(self.types.find(&ty).unwrap_or_else(|| self.types.insert(ty)))
+        TypeId::at(self.types.find(&ty).unwrap_or_else(|| {
+            self.layouts.push(self.layout_of(&ty));
+            self.types.insert(ty)
+        }))
     }
 }

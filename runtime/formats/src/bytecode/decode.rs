@@ -64,7 +64,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
     }
 
     /// Copies short data, which rules may read, and leaves the rest untouched.
-    #[inline]
+    #[inline(always)]
     pub(super) fn keep(&mut self, data: Cursor<'a>) -> Result<Blob, ReadError> {
         if data.rest.len() <= MAX_COPIED_BYTES {
             self.spend(data.rest.len())?;
@@ -315,11 +315,13 @@ impl<'d, 'a> Decoder<'d, 'a> {
         Ok(Some(Attribute::Integers(bits as u8, self.graph.add_integers(entries))))
     }
 
+    #[inline]
     fn dense(&mut self, data: &mut Cursor<'a>) -> Result<Option<Attribute>, ReadError> {
         let (ty, stored): (TypeId, Cursor<'a>) = (self.next_type(data)?, data.blob()?);
-        let Type::Tensor { shape: Some(_), .. } = self.graph.ty(ty) else { return Ok(None) };
-        let Some(scalar) = self.graph.scalar(ty) else { return Ok(None) };
-        let count: Option<u64> = self.graph.ty(ty).element_count();
+        let count: Option<u64> = self.graph.element_count(ty);
+        let is_ranked: bool =
+            count.is_some() || matches!(self.graph.ty(ty), Type::Tensor { shape: Some(_), .. });
+        let Some(scalar) = self.graph.scalar(ty).filter(|_| is_ranked) else { return Ok(None) };
         let (len, is_bool): (usize, bool) = (stored.rest.len(), scalar.bits() == 1);
         let packed: bool =
             is_bool && (matches!(stored.rest, [0x00 | 0xff]) || scalar.fills_packed(count, len));

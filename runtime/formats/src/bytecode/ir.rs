@@ -1,9 +1,7 @@
 //! The IR section: operators, regions and blocks, and the numbers by which they name values.
 
 use hashbrown::HashMap;
-use opfit::graph::{
-    AttrId, BlockId, List, NameId, NamedAttribute, NewOp, OpId, RegionId, Type, TypeId, ValueId,
-};
+use opfit::graph::{AttrId, BlockId, NewOp, OpId, RegionId, Type, TypeId, ValueId};
 use opfit::ops::Trait;
 use opfit_schema::limits::{MAX_REGION_DEPTH, MAX_RESULTS};
 use opfit_schema::tosa::Op;
@@ -19,11 +17,12 @@ use crate::{ReadError, Reader};
 const OPS_PER_VISIT: u64 = 256;
 
 /// The start of an operator.
+#[derive(Clone, Copy)]
 struct Head {
     mask: u8,
     location: Option<AttrId>,
     stored: Stored,
-    early: Early,
+    results: usize,
 }
 
 /// The region that is being read.
@@ -43,9 +42,7 @@ struct Ir<'d, 'a> {
     /// The values of all open regions, and where those of the innermost isolated one start.
     values: Vec<Option<ValueId>>,
     scope: usize,
-    /// Stacks that the operators of all open regions share.
-    operands: Vec<ValueId>,
-    results: Vec<TypeId>,
+
     /// The stand-ins for values that are not defined yet, and what each stand-in turned out to be.
     awaited: HashMap<usize, ValueId>,
     stand_ins: HashMap<ValueId, ValueId>,
@@ -55,12 +52,14 @@ struct Ir<'d, 'a> {
     trail: Trail<'d>,
 }
 
-/// How an operator uses a value that is not defined yet.
+/// What must be seen to once an operator is added; the worst comes last.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
-enum Early {
-    Not,
-    Legally,
-    Wrongly,
+enum Flaw {
+    None,
+    /// It uses a value that is not defined yet, where it may.
+    Early,
+    TooEarly,
+    Legacy,
 }
 
 pub(super) fn read<'d, 'a>(
@@ -76,8 +75,7 @@ pub(super) fn read<'d, 'a>(
         regions: Vec::new(),
         values: Vec::new(),
         scope: 0,
-        operands: Vec::new(),
-        results: Vec::new(),
+
         awaited: HashMap::new(),
         stand_ins: HashMap::new(),
         early_users: Vec::new(),
@@ -154,7 +152,6 @@ impl<'a> Ir<'_, 'a> {
         Ok(())
     }
 
-    /// What comes before an operator's regions. Its operands and results go on the stacks.
     // Inlined without optimization, it would swell each frame of nested regions.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_head(&mut self, from: &mut Cursor<'a>) -> Result<Head, ReadError> {
@@ -172,118 +169,122 @@ impl<'a> Ir<'_, 'a> {
         if has(has::PROPERTIES) {
             stored.properties = Some(from.index(self.properties.len(), "entry of properties")?);
         }
-        for _ in 0..if has(has::RESULTS) { value_count(from)? } else { 0 } {
-            self.results.push(self.decoder.next_type(from)?);
-        }
-        let mut early: Early = Early::Not;
-        for _ in 0..if has(has::OPERANDS) { value_count(from)? } else { 0 } {
-            let slot: usize = self.scope + from.index(self.values.len() - self.scope, "value")?;
-            let value: ValueId = self.values[slot].unwrap_or_else(|| {
-                let (value, how): (ValueId, Early) = self.stand_in(slot);
-                early = early.max(how);
-                value
-            });
-            self.operands.push(value);
-        }
-        Ok(Head { mask, location, stored, early })
+        let results: usize = if has(has::RESULTS) { value_count(from)? } else { 0 };
+        Ok(Head { mask, location, stored, results })
     }
 
-    #[inline(always)]
-    fn read_op(&mut self, from: &mut Cursor<'a>, block: Option<BlockId>) -> Result<(), ReadError> {
-        let (first_result, first_operand) = (self.results.len(), self.operands.len());
-        let Head { mask, location, stored, early } = self.read_head(from)?;
-        let (name, position): (NameId, u64) =
-            (self.properties.kinds[stored.kind].id, self.ops_read);
-        let mut attributes: List<NamedAttribute> = NewOp::new(name).attributes;
+    /// Reads what follows an operator's results, up to its successors.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_operands<'p>(
+        &mut self,
+        from: &mut Cursor<'a>,
+        Head { mask, location, stored, .. }: Head,
+    ) -> Result<(NewOp<'p>, Flaw), ReadError> {
+        let operands: usize = if mask & has::OPERANDS != 0 { value_count(from)? } else { 0 };
+        let mut flaw: Flaw = Flaw::None;
+        for _ in 0..operands {
+            let slot: usize = self.scope + from.index(self.values.len() - self.scope, "value")?;
+            let value: ValueId = self.values[slot].unwrap_or_else(|| {
+                let (value, how): (ValueId, Flaw) = self.stand_in(slot);
+                flaw = flaw.max(how);
+                value
+            });
+            self.decoder.graph.add_operand(value);
+        }
+        let mut new: NewOp<'p> = NewOp::new(self.properties.kinds[stored.kind].id);
+        (new.location, new.position) = (location, self.ops_read);
+        new.operands = self.decoder.graph.last_operands(operands);
         self.ops_read += 1;
         if self.ops_read.is_multiple_of(OPS_PER_VISIT) {
             self.trail.visit(from.offset());
         }
-        let mut legacy: bool = false;
-        if mask & (has::DICTIONARY | has::PROPERTIES) != 0 {
-            legacy = self.properties.is_legacy(stored, self.operands.len() - first_operand)?;
-            if !legacy {
-                attributes = self.properties.attributes(&mut self.decoder, stored)?;
-            }
+        if self.properties.is_legacy(stored, operands)? {
+            flaw = Flaw::Legacy;
+        } else if mask & (has::DICTIONARY | has::PROPERTIES) != 0 {
+            new.attributes = self.properties.attributes(&mut self.decoder, stored)?;
         }
-        let head = || {
-            let mut new: NewOp<'_> = NewOp::new(name);
-            (new.location, new.position, new.attributes) = (location, position, attributes);
-            new
-        };
-        let op: OpId = if mask & has::TAIL == 0 && block.is_some() {
-            let mut new: NewOp<'_> = head();
-            (new.operands, new.results) =
-                (&self.operands[first_operand..], &self.results[first_result..]);
-            self.decoder.graph.add_op(block, new)
-        } else {
-            // A copy lets the caller's cursor stay in registers.
-            let mut ahead: Cursor<'a> = *from;
-            let firsts: (usize, usize) = (first_operand, first_result);
-            let op: OpId =
-                self.read_tail(&mut ahead, block, head(), (stored.kind, mask), firsts)?;
-            *from = ahead;
-            op
-        };
-        self.operands.truncate(first_operand);
-        self.results.truncate(first_result);
-        if legacy || early != Early::Not {
-            self.note_faults(op, legacy, early);
-        }
-        for value in self.decoder.graph.results(op) {
-            self.define(*from, value)?;
-        }
-        Ok(())
+        Ok((new, flaw))
     }
 
-    /// Adds an operator with the parts that few have: successors, use-list orders and regions.
-    #[inline(never)]
-    fn read_tail(
+    #[inline(always)]
+    fn read_op(&mut self, from: &mut Cursor<'a>, block: Option<BlockId>) -> Result<(), ReadError> {
+        let head: Head = self.read_head(from)?;
+        if head.results == 1 && head.mask & has::TAIL == 0 && block.is_some() {
+            return self.read_usual(from, block, head);
+        }
+        // A copy lets the caller's cursor stay in registers.
+        let mut ahead: Cursor<'a> = *from;
+        self.read_unusual(&mut ahead, block, head).map(|()| *from = ahead)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_usual(
         &mut self,
         from: &mut Cursor<'a>,
         block: Option<BlockId>,
-        head: NewOp<'_>,
-        (kind, mask): (usize, u8),
-        (first_operand, first_result): (usize, usize),
-    ) -> Result<OpId, ReadError> {
+        head: Head,
+    ) -> Result<(), ReadError> {
+        let results: [TypeId; 1] = [self.decoder.next_type(from)?];
+        let (mut new, flaw): (NewOp<'_>, Flaw) = self.read_operands(from, head)?;
+        new.results = &results;
+        let result: ValueId = self.decoder.graph.next_value();
+        let op: OpId = self.decoder.graph.add_op(block, new);
+        if flaw != Flaw::None {
+            self.note_flaw(op, flaw);
+        }
+        self.define(*from, result)
+    }
+
+    /// Reads an operator with what few have: no result or several, successors, use-list orders or regions.
+    #[inline(never)]
+    fn read_unusual(
+        &mut self,
+        from: &mut Cursor<'a>,
+        block: Option<BlockId>,
+        head: Head,
+    ) -> Result<(), ReadError> {
+        let results = (0..head.results).map(|_| self.decoder.next_type(from));
+        let results: Vec<TypeId> = results.collect::<Result<_, _>>()?;
+        let (mut new, flaw): (NewOp<'_>, Flaw) = self.read_operands(from, head)?;
         let (mut successors, mut regions): (Vec<BlockId>, Vec<RegionId>) = Default::default();
-        let mut new: NewOp<'_> = head;
         if block.is_none() && self.decoder.has_foreign_resources {
             new.attributes = with_foreign_resources(self.decoder.graph, new.attributes);
         }
-        if mask & has::SUCCESSORS != 0 {
+        if head.mask & has::SUCCESSORS != 0 {
             let blocks: &[BlockId] = self.regions.last().map_or(&[], |region| &region.blocks);
             successors = from.list(|from| Ok(blocks[from.index(blocks.len(), "block")?]))?;
         }
-        if mask & has::USE_LIST_ORDERS != 0 {
-            skip_use_list_orders(from, self.results.len() - first_result)?;
+        if head.mask & has::USE_LIST_ORDERS != 0 {
+            skip_use_list_orders(from, results.len())?;
         }
-        if mask & has::REGIONS != 0 {
-            regions = self.read_regions(from, self.properties.kinds[kind].row)?;
+        if head.mask & has::REGIONS != 0 {
+            regions = self.read_regions(from, self.properties.kinds[head.stored.kind].row)?;
         }
-        (new.successors, new.regions) = (&successors, &regions);
-        (new.operands, new.results) =
-            (&self.operands[first_operand..], &self.results[first_result..]);
-        Ok(self.decoder.graph.add_op(block, new))
+        (new.results, new.successors, new.regions) = (&results, &successors, &regions);
+        let op: OpId = self.decoder.graph.add_op(block, new);
+        if flaw != Flaw::None {
+            self.note_flaw(op, flaw);
+        }
+        self.decoder.graph.results(op).try_for_each(|value| self.define(*from, value))
     }
 
     #[cold]
-    fn note_faults(&mut self, op: OpId, legacy: bool, early: Early) {
+    fn note_flaw(&mut self, op: OpId, flaw: Flaw) {
         self.early_users.push(op);
-        if legacy {
+        if flaw == Flaw::Legacy {
             let message: &str = "this operator has the form of TOSA 0.x; export the model again \
                                  with a converter for TOSA 1.0";
             self.decoder.graph.add_defect(Some(op), "legacy-tosa", message.into());
-        } else if early == Early::Wrongly {
+        } else if flaw == Flaw::TooEarly {
             let message: &str = "it uses a value before its definition";
             self.decoder.graph.add_defect(Some(op), "malformed-operator", message.into());
         }
     }
 
     #[cold]
-    fn stand_in(&mut self, slot: usize) -> (ValueId, Early) {
+    fn stand_in(&mut self, slot: usize) -> (ValueId, Flaw) {
         let owner: usize = self.regions.partition_point(|region| region.first_value <= slot) - 1;
-        let how: Early = if self.regions[owner].ordered { Early::Wrongly } else { Early::Legally };
+        let how: Flaw = if self.regions[owner].ordered { Flaw::TooEarly } else { Flaw::Early };
         let graph = &mut self.decoder.graph;
         let ty: TypeId = graph.intern_type(Type::Index);
         (*self.awaited.entry(slot).or_insert_with(|| graph.add_value(ty)), how)

@@ -276,7 +276,7 @@ impl<'b> Builder<'b, '_, '_> {
         let row: &Op = variable_row(operands.is_empty())?;
         let name: NamedAttribute = self.named(row.attributes.first()?.name, variable);
         let mut new: NewOp<'_> = self.implied(row.name);
-        (new.operands, new.results) = (operands, results);
+        (new.operands, new.results) = (self.graph.add_operands(operands), results);
         new.attributes = self.graph.add_dictionary(&[name]);
         Some(self.graph.add_op(Some(block), new))
     }
@@ -319,7 +319,7 @@ impl<'b> Builder<'b, '_, '_> {
 
     fn finish(&mut self, block: BlockId, new: NewOp<'_>, parts: &mut Parts) -> OpId {
         let mut new: NewOp<'_> = new;
-        (new.operands, new.regions) = (&parts.operands, &parts.regions);
+        (new.operands, new.regions) = (self.graph.add_operands(&parts.operands), &parts.regions);
         new.attributes = self.share(new.name, &parts.attributes);
         let op: OpId = self.graph.add_op(Some(block), new);
         if let Some((code, message)) = parts.fault.take() {

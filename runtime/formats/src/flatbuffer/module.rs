@@ -139,11 +139,11 @@ impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
         new
     }
 
-    pub(super) fn named(&mut self, key: &str, value: AttrId) -> NamedAttribute {
-        NamedAttribute { key: self.graph.intern_key(key), value }
+    pub(super) fn named(&mut self, key: &'static str, value: AttrId) -> NamedAttribute {
+        NamedAttribute { key: self.graph.declared_key(key), value }
     }
 
-    fn entry(&mut self, key: &str, attribute: Attribute) -> NamedAttribute {
+    fn entry(&mut self, key: &'static str, attribute: Attribute) -> NamedAttribute {
         let value: AttrId = self.graph.add_attribute(attribute);
         self.named(key, value)
     }

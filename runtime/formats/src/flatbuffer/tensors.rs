@@ -178,7 +178,7 @@ impl<'b> Builder<'b, '_, '_> {
             return Ok((ty, self.elements(ty, data)?));
         }
         let blocks: Option<u64> =
-            self.graph.ty(ty).element_count().and_then(|count| count.checked_div(block.into()));
+            self.graph.element_count(ty).and_then(|count| count.checked_div(block.into()));
         let Some(scales) = self.spell_scales(scale, blocks, scale_data.data)? else {
             return Ok((ty, Data::Unfit));
         };
@@ -210,7 +210,7 @@ impl<'b> Builder<'b, '_, '_> {
 
     /// The constant that `stored` holds. Writers pad it, and some leave more than that.
     fn elements(&mut self, ty: TypeId, stored: Bytes<'b>) -> Result<Data, ReadError> {
-        let count: Option<u64> = self.graph.ty(ty).element_count();
+        let count: Option<u64> = self.graph.element_count(ty);
         if stored.data.is_empty() && count != Some(0) {
             return Ok(Data::Absent);
         }

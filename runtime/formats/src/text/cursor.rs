@@ -138,6 +138,16 @@ impl<'t> Cursor<'t> {
         found
     }
 
+    /// Takes the very next bytes if they are `printed`: some tokens as MLIR spaces them.
+    #[inline(always)]
+    pub fn eat_printed<const N: usize>(&mut self, printed: &[u8; N]) -> bool {
+        let found: bool = self.text.get(self.at..self.at + N) == Some(printed);
+        if found {
+            self.at += N;
+        }
+        found
+    }
+
     #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Parsed<()> {
         if self.byte() != byte && self.peek() != byte {
@@ -268,6 +278,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// A bare word or a string.
+    #[inline]
     pub fn name(&mut self, what: &str) -> Parsed<Cow<'t, [u8]>> {
         if self.peek() == b'"' {
             return self.unescaped_string();

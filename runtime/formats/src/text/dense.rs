@@ -30,7 +30,7 @@ impl<'g> Layout<'g> {
         let Type::Tensor { element, shape: Some(shape), .. } = graph.ty(ty) else { return None };
         let builtin: bool =
             matches!(graph.ty(*element), Type::Integer(..) | Type::Index | Type::Float(_));
-        let count: Option<u64> = graph.ty(ty).element_count();
+        let count: Option<u64> = graph.element_count(ty);
         Some(Self { scalar: graph.scalar(ty)?, builtin, shape, count, spaced: Cell::new(false) })
     }
 
@@ -60,6 +60,10 @@ impl<'t> TextParser<'t, '_> {
     pub fn parse_dense(&mut self, start: usize) -> Parsed<Typed> {
         let open: usize = self.cursor.start();
         self.cursor.expect(b'<')?;
+        if let Some(splat) = self.printed_splat() {
+            return Ok(splat);
+        }
+        self.cursor.at = open + 1;
         let mut ahead: Cursor<'_> = self.cursor;
         let type_first: bool =
             ahead.peek() == b'!' || { matches!(ahead.word(), b"tensor" | b"vector" | b"memref") };
@@ -78,6 +82,16 @@ impl<'t> TextParser<'t, '_> {
             None => self.text_attribute(start)?,
         };
         Ok((attribute, Some(ty)))
+    }
+
+    /// The commonest constant: `1> : type`, with a type that has come before.
+    #[inline]
+    fn printed_splat(&mut self) -> Option<Typed> {
+        let literal: &[u8] = self.cursor.literal();
+        let ty: TypeId = self.cursor.eat_printed(b"> : ").then(|| self.short_type())??;
+        let scalar: Scalar = self.graph.element_count(ty).and(self.graph.scalar(ty))?;
+        let data: Blob = self.graph.copy(&scalar.parse(literal)?.to_le_bytes()[..scalar.width()]);
+        Some((Attribute::Elements(ty, Encoding::Bytes, data), Some(ty)))
     }
 
     /// Moves past the `>` that closes the bracket at `open`, and gives the data before it.

@@ -22,11 +22,18 @@ impl TextParser<'_, '_> {
             return self.aliased_dictionary(known);
         }
         let rest: &[u8] = self.cursor.rest();
+        if let Some((entries, len)) =
+            self.dictionaries.repeated(known.last_slot.get(), known.id, rest)
+        {
+            self.cursor.at += len;
+            return Ok(entries);
+        }
         let close: Option<usize> = memchr::memchr(b'}', &rest[..rest.len().min(SHARED_BYTES)]);
         let text: &[u8] = &rest[..close.map_or(0, |close| close + 1)];
         let place: Place = self.dictionaries.place(text);
         if let Some(entries) = self.dictionaries.find(place, known.id, text) {
             self.cursor.at += text.len();
+            known.last_slot.set(place.index);
             return Ok(entries);
         }
         let entries: Entries = self.parse_entries(known.name.row())?;
@@ -69,10 +76,16 @@ impl TextParser<'_, '_> {
             let at: usize = self.cursor.start();
             let name = self.cursor.name("the name of an attribute")?;
             let declared: Option<&tosa::Attribute> = declaration(row, &name);
-            let name: &str = (declared.map(|declared| declared.name))
-                .or_else(|| str::from_utf8(&name).ok().filter(|name| !name.is_empty()))
-                .ok_or_else(|| error_at(at, "this name is empty, or is not UTF-8"))?;
-            let key: KeyId = self.graph.intern_key(name);
+            let key: KeyId = match declared {
+                Some(declared) => self.graph.declared_key(declared.name),
+                None => {
+                    let name: Option<&str> =
+                        str::from_utf8(&name).ok().filter(|name| !name.is_empty());
+                    self.graph.intern_key(
+                        name.ok_or_else(|| error_at(at, "this name is empty, or is not UTF-8"))?,
+                    )
+                }
+            };
             let value: AttrId = match declared.map(|declared| &declared.kind) {
                 _ if !self.cursor.eat(b'=') => self.graph.add_attribute(Attribute::Unit),
                 Some(AttributeKind::Enum(cases)) => self.parse_case(cases)?,

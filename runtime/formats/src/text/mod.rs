@@ -8,7 +8,7 @@ mod dense;
 mod dictionary;
 mod foreign;
 mod location;
-mod neighbourly;
+mod names;
 mod operation;
 mod parser;
 mod quantized;

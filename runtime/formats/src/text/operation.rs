@@ -1,5 +1,6 @@
 //! Parses operators, blocks and regions.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use opfit::graph::{
@@ -50,6 +51,14 @@ impl TextParser<'_, '_> {
 
     /// `%a, %b:2 =`, giving how many results that names.
     fn parse_result_names(&mut self, names: &mut Vec<(ValueName, u32)>) -> Parsed<usize> {
+        let start: usize = self.cursor.at;
+        if let Some(name) = self.short_value_name()
+            && self.cursor.eat_printed(b" = ")
+        {
+            names.push((name, 1));
+            return Ok(1);
+        }
+        self.cursor.at = start;
         let mut total: usize = 0;
         let mut more: bool = self.cursor.peek() == b'%';
         while more {
@@ -104,7 +113,7 @@ impl TextParser<'_, '_> {
     pub fn add_name(&mut self, spelling: &[u8], name: &str) -> Rc<Known> {
         let known = self.names.entry_ref(spelling).or_insert_with(|| {
             let name: OperationName = self.registry.intern(name);
-            Rc::new(Known { id: self.graph.add_name(name.clone()), name })
+            Rc::new(Known { id: self.graph.add_name(name.clone()), name, last_slot: Cell::new(0) })
         });
         Rc::clone(known)
     }
@@ -114,25 +123,30 @@ impl TextParser<'_, '_> {
         self.cursor.expect(b'(')?;
         self.operands(&mut draft.state)?;
         self.cursor.expect(b')')?;
-        if self.cursor.peek() != b':' {
-            self.parse_successors_and_properties(known, draft)?;
+        if self.cursor.eat_printed(b" <")
+            || !self.cursor.rest().starts_with(b" :")
+                && self.parse_successors(draft).map(|()| self.cursor.eat(b'<'))?
+        {
+            self.parse_properties(known, draft)?;
         }
-        if self.cursor.peek() != b':' {
+        if !self.cursor.eat_printed(b" : ") {
             self.parse_regions_and_attributes(known, draft)?;
+            self.cursor.expect(b':')?;
         }
-        self.cursor.expect(b':')?;
         self.signature(&mut draft.state)
     }
 
-    fn parse_successors_and_properties(&mut self, known: &Known, draft: &mut Draft) -> Parsed<()> {
+    fn parse_successors(&mut self, draft: &mut Draft) -> Parsed<()> {
         let mut more: bool = self.cursor.eat(b'[');
         while more {
             draft.successors.push(self.parse_label(false)?);
             more = self.cursor.more(b']')?;
         }
-        if !self.cursor.eat(b'<') {
-            return Ok(());
-        }
+        Ok(())
+    }
+
+    /// What follows the `<`.
+    fn parse_properties(&mut self, known: &Known, draft: &mut Draft) -> Parsed<()> {
         if known.name.is_registered() {
             draft.shared = Some(self.parse_op_dictionary(known)?);
         } else {
@@ -189,18 +203,17 @@ impl TextParser<'_, '_> {
             new.attributes = self.graph.add_dictionary(&state.attributes);
         }
         new.location = self.parse_trailing_location()?;
-        new.operands = &state.operands;
+        new.operands = self.graph.add_operands(&state.operands);
         new.results = &state.results;
         new.regions = &state.regions;
         new.successors = &draft.successors;
         new.position = position as u64;
+        let mut next: ValueId = self.graph.next_value();
         let op: OpId = self.graph.add_op(block, new);
 
-        if let Some(mut next) = self.graph.results(op).next() {
-            for &(name, count) in &draft.names {
-                self.define_values(name, next, count)?;
-                next = next.after(count);
-            }
+        for &(name, count) in &draft.names {
+            self.define_values(name, next, count)?;
+            next = next.after(count);
         }
         if let Some(pieces) = draft.pieces.take() {
             self.source.foreign.insert(op, pieces.into());

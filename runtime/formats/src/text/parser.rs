@@ -1,5 +1,6 @@
 //! The state of the text reader, and what it offers to `parse_assembly` hooks.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::rc::Rc;
 
@@ -30,6 +31,8 @@ pub(super) const SHORT_BYTES: usize = 256;
 pub(super) struct Known {
     pub id: NameId,
     pub name: OperationName,
+    /// Where its latest dictionary lies among the recent ones.
+    pub last_slot: Cell<usize>,
 }
 
 pub(super) struct TextParser<'t, 'a> {
@@ -44,7 +47,9 @@ pub(super) struct TextParser<'t, 'a> {
     pub short_names: HashMap<Short, Rc<Known>>,
     /// Types by their text: what follows `tensor<` if that is short, and else all of it.
     pub short_types: HashMap<Short, TypeId>,
-    pub long_types: HashMap<Box<[u8]>, TypeId>,
+    pub long_types: HashMap<Rc<[u8]>, TypeId>,
+    /// The text of those types, by their handles.
+    pub spellings: Vec<Option<Rc<[u8]>>>,
     /// The quantized types whose text has been checked.
     pub quantized: HashSet<TypeId>,
     pub dictionaries: RecentDictionaries,
@@ -77,6 +82,7 @@ impl<'t, 'a> TextParser<'t, 'a> {
             short_names: HashMap::new(),
             short_types: HashMap::new(),
             long_types: HashMap::new(),
+            spellings: Vec::new(),
             quantized: HashSet::new(),
             dictionaries: RecentDictionaries::default(),
             location_uses: Vec::new(),
@@ -256,8 +262,11 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
     fn operands(&mut self, state: &mut OperationState) -> Parsed<()> {
         let mut more: bool = self.cursor.peek() == b'%';
         while more {
-            state.unresolved.push(self.parse_value_name()?);
-            more = self.cursor.eat(b',');
+            match self.short_value_name() {
+                Some(name) => state.unresolved.push(name),
+                None => state.unresolved.push(self.parse_value_name()?),
+            }
+            more = self.cursor.eat_printed(b", ") || self.cursor.eat(b',');
         }
         Ok(())
     }
@@ -265,7 +274,16 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn operand_types(&mut self, state: &mut OperationState) -> Parsed<()> {
         for (index, &name) in state.unresolved.iter().enumerate() {
-            if index > 0 && !self.cursor.eat(b',') || self.cursor.peek() == b')' {
+            let follows: bool =
+                index == 0 || self.cursor.eat_printed(b", ") || self.cursor.eat(b',');
+            if follows
+                && let Some(value) = self.values.value(name)
+                && self.eat_type(self.graph.type_of(value))
+            {
+                state.operands.push(value);
+                continue;
+            }
+            if !follows || self.cursor.peek() == b')' {
                 let count: usize = state.unresolved.len();
                 return Err(self.cursor.expected(format_args!("{count} operand types")));
             }
@@ -285,10 +303,12 @@ impl<'a> Parser<'a> for TextParser<'_, 'a> {
             return self.aliased_signature(state);
         }
         self.operand_types(state)?;
-        if !self.cursor.eat(b')') {
-            return Err(self.cursor.expected("`)` after one type for each operand"));
+        if !self.cursor.eat_printed(b") -> ") {
+            if !self.cursor.eat(b')') {
+                return Err(self.cursor.expected("`)` after one type for each operand"));
+            }
+            self.cursor.expect_token("->")?;
         }
-        self.cursor.expect_token("->")?;
         self.parse_result_types(&mut state.results)
     }
 

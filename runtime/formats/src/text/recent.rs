@@ -9,7 +9,8 @@ use opfit::graph::{List, NameId, NamedAttribute};
 const BYTES_PER_SLOT: usize = 512;
 const MAX_SLOTS: usize = 4096;
 
-/// A dictionary pushes out the one in its slot only when it comes twice, since most never do.
+/// A dictionary pushes out the one in its slot only if it comes twice before that one comes again:
+/// most come once, and the checker knows a repeated layer only by the list that it shares.
 #[derive(Default)]
 pub(super) struct RecentDictionaries {
     /// Apart from the slots, and small enough to stay in the cache.
@@ -34,7 +35,7 @@ struct Slot {
 /// Where some text belongs.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
-    index: usize,
+    pub index: usize,
     tag: u8,
 }
 
@@ -48,6 +49,21 @@ impl RecentDictionaries {
         }
     }
 
+    /// The dictionary in a slot and the length of its text, if `rest` starts with that.
+    #[inline]
+    pub fn repeated(
+        &mut self,
+        index: usize,
+        name: NameId,
+        rest: &[u8],
+    ) -> Option<(List<NamedAttribute>, usize)> {
+        let slot: &Slot = self.slots.get(index)?;
+        let parsed =
+            slot.parsed.filter(|parsed| parsed.0 == name && rest.starts_with(&slot.text))?;
+        self.tags[index].refused = 0;
+        Some((parsed.1, slot.text.len()))
+    }
+
     #[inline]
     pub fn place(&self, text: &[u8]) -> Place {
         let hash: u64 = self.hasher.hash_one(text);
@@ -56,10 +72,16 @@ impl RecentDictionaries {
     }
 
     #[inline]
-    pub fn find(&self, place: Place, name: NameId, text: &[u8]) -> Option<List<NamedAttribute>> {
+    pub fn find(
+        &mut self,
+        place: Place,
+        name: NameId,
+        text: &[u8],
+    ) -> Option<List<NamedAttribute>> {
         self.tags.get(place.index).filter(|tags| tags.kept == place.tag)?;
-        let slot: &Slot = &self.slots[place.index];
-        slot.parsed.filter(|parsed| parsed.0 == name && slot.text == text).map(|parsed| parsed.1)
+        self.repeated(place.index, name, text)
+            .filter(|found| found.1 == text.len())
+            .map(|found| found.0)
     }
 
     pub fn offer(&mut self, place: Place, parsed: (NameId, List<NamedAttribute>), text: &[u8]) {

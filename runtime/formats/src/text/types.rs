@@ -1,5 +1,7 @@
 //! Parses types.
 
+use std::rc::Rc;
+
 use opfit::graph::{Graph, Shape, Signedness, Type, TypeId};
 use opfit_schema::limits::{MAX_INTEGER_BITS, MAX_RANK};
 use opfit_tables::TOSA;
@@ -58,18 +60,34 @@ fn tensor_text(text: &[u8]) -> Option<&[u8]> {
 }
 
 impl TextParser<'_, '_> {
-    #[inline]
+    /// Takes `ty` if it is the very next text, spelled as it was before.
+    #[inline(always)]
+    pub fn eat_type(&mut self, ty: TypeId) -> bool {
+        let Some(Some(spelling)) = self.spellings.get(ty.index()) else { return false };
+        let found: bool = self.cursor.rest().starts_with(spelling);
+        if found {
+            self.cursor.at += spelling.len();
+        }
+        found
+    }
+
     pub fn parse_type(&mut self) -> Parsed<TypeId> {
         self.cursor.peek();
+        self.short_type().map_or_else(|| self.parse_long_type(), Ok)
+    }
+
+    /// Takes a short type that is the very next text, and has come before.
+    #[inline(always)]
+    pub fn short_type(&mut self) -> Option<TypeId> {
         // An alias must be measured, so its definition is always parsed.
         if let Some((key, len)) = short_tensor_text(self.cursor.rest())
             && let Some(&ty) = self.short_types.get(&key)
             && !self.growth.in_alias
         {
             self.cursor.at += len;
-            return Ok(ty);
+            return Some(ty);
         }
-        self.parse_long_type()
+        None
     }
 
     #[inline(never)]
@@ -84,17 +102,25 @@ impl TextParser<'_, '_> {
         }
         let ty: TypeId = self.nested(Self::parse_new_type)?;
         let len: usize = self.cursor.at - start;
-        if let Some((key, _)) = short_tensor_text(rest).filter(|short| short.1 == len) {
-            self.short_types.insert(key, ty);
-        } else if let Some(text) = text.filter(|text| text.len() == len) {
-            self.long_types.insert(text.into(), ty);
-        }
+        let Some(text) = text.filter(|text| text.len() == len).map(Rc::<[u8]>::from) else {
+            return Ok(ty);
+        };
+        match short_tensor_text(rest).filter(|short| short.1 == len) {
+            Some((key, _)) => self.short_types.insert(key, ty),
+            None => self.long_types.insert(Rc::clone(&text), ty),
+        };
+        self.spellings.resize(self.spellings.len().max(ty.index() + 1), None);
+        self.spellings[ty.index()] = Some(text);
         Ok(ty)
     }
 
     /// One type, or any number in parentheses.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn parse_result_types(&mut self, types: &mut Vec<TypeId>) -> Parsed<()> {
+        if let Some(ty) = self.short_type() {
+            types.push(ty);
+            return Ok(());
+        }
         if !self.cursor.eat(b'(') {
             types.push(self.parse_type()?);
             return Ok(());

@@ -8,17 +8,13 @@ use opfit_schema::quote::quote;
 
 use super::DEFINED_TWICE;
 use super::cursor::{Cursor, Parsed, continues_word, error_at};
-use super::neighbourly::Neighbourly;
+use super::names::Names;
 use super::parser::TextParser;
 use super::types::same_type;
 
 /// A name of up to so many ASCII characters is its own key.
 const PACKED_BYTES: usize = 8;
 const LONG_NAME: u64 = 1 << 63;
-/// A region with so many names is likely to be most of its file.
-const MANY_NAMES: usize = 7000;
-/// How many times as many it may then make room for, in one step rather than in four.
-const MAX_GROWTH: usize = 16;
 
 /// Stands for the type of a value whose definition is in a custom form that we do not know.
 pub(crate) const UNSTATED_TYPE: &str = "?";
@@ -27,8 +23,7 @@ pub(crate) const UNSTATED_TYPE: &str = "?";
 /// touch text that has been left behind.
 #[derive(Default)]
 pub(super) struct Scope {
-    /// The first result of each name, and how many it has.
-    values: HashMap<u64, (ValueId, u32), Neighbourly>,
+    values: Names,
     /// Each block, and where it was first named if it has not been defined yet.
     labels: HashMap<u64, (BlockId, Option<usize>)>,
     start: usize,
@@ -48,13 +43,6 @@ impl Scope {
         let isolated: bool = is_module || owner.is_some_and(|name| name.has_trait(Trait::Function));
         let foreign: bool = owner.is_some_and(|name| !name.is_registered());
         Self { start, isolated, unordered: is_module || foreign, foreign, ..Self::default() }
-    }
-
-    /// Makes room for names to go on as they have up to `at`, until the text ends at `end`.
-    #[cold]
-    fn expect_more(&mut self, at: usize, end: usize) {
-        let growth: usize = (end - self.start) / at.saturating_sub(self.start).max(1);
-        self.values.reserve(MANY_NAMES * growth.min(MAX_GROWTH).saturating_sub(1));
     }
 }
 
@@ -86,13 +74,25 @@ impl Values {
         *self.long_names.entry_ref(name).or_insert(next)
     }
 
-    #[inline]
+    /// The value that `name` stands for, if it is defined and has such a result.
+    #[inline(always)]
+    pub fn value(&self, name: ValueName) -> Option<ValueId> {
+        match self.scope.values.first(name.key) {
+            Some(first) if name.result == 0 => Some(first),
+            _ => self
+                .find(name.key)
+                .filter(|found| name.result < found.1)
+                .map(|found| found.0.after(name.result)),
+        }
+    }
+
+    /// The first result of a name, and how many it has.
     pub fn find(&self, key: u64) -> Option<(ValueId, u32)> {
         let mut scope: &Scope = &self.scope;
         let mut outer = self.outer.iter().rev();
         loop {
-            if let Some(&found) = scope.values.get(&key) {
-                return Some(found);
+            if let Some(first) = scope.values.first(key) {
+                return Some((first, scope.values.count(key)));
             }
             scope = outer.next().filter(|_| !scope.isolated)?;
         }
@@ -100,15 +100,14 @@ impl Values {
 }
 
 impl TextParser<'_, '_> {
-    /// `%name` or `%name#1`.
+    /// Takes a name that is the very next text, and is a few digits or letters, as nearly all are.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn parse_value_name(&mut self) -> Parsed<ValueName> {
-        if self.cursor.peek() == b'%'
-            && let position = self.cursor.at
-            && let Some(text) =
-                self.cursor.text[position + 1..].first_chunk::<{ PACKED_BYTES + 1 }>()
+    pub fn short_value_name(&mut self) -> Option<ValueName> {
+        if let position = self.cursor.at
+            && let Some([b'%', text @ ..]) =
+                self.cursor.rest().first_chunk::<{ PACKED_BYTES + 2 }>()
         {
-            // Nearly every name is a few digits or letters. This gives the key that `key` would.
+            // This gives the key that `key` would.
             let [packed @ .., _] = *text;
             // A name that starts with a digit ends with its digits.
             let len: Option<usize> = if text[0].is_ascii_digit() {
@@ -121,15 +120,16 @@ impl TextParser<'_, '_> {
             {
                 let key: u64 = u64::from_be_bytes(packed) >> (8 * (PACKED_BYTES - len));
                 self.cursor.at += 1 + len;
-                return Ok(ValueName { key, result: 0, position });
+                return Some(ValueName { key, result: 0, position });
             }
         }
-        self.parse_any_value_name()
+        None
     }
 
+    /// `%name` or `%name#1`.
     #[inline(never)]
-    fn parse_any_value_name(&mut self) -> Parsed<ValueName> {
-        let position: usize = self.cursor.at;
+    pub fn parse_value_name(&mut self) -> Parsed<ValueName> {
+        let position: usize = self.cursor.start();
         let name: &[u8] =
             if self.cursor.byte() == b'%' { self.cursor.prefixed_name() } else { b"" };
         if name.is_empty() {
@@ -152,12 +152,9 @@ impl TextParser<'_, '_> {
     }
 
     /// Gives `name` to `count` values, from `first` on.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn define_values(&mut self, name: ValueName, first: ValueId, count: u32) -> Parsed<()> {
-        if self.values.scope.values.len() == MANY_NAMES {
-            self.values.scope.expect_more(name.position, self.cursor.text.len());
-        }
-        if self.values.scope.values.insert(name.key, (first, count)).is_some() {
+        if !self.values.scope.values.define(name.key, first, count) {
             return Err(self.name_error(name.position, DEFINED_TWICE));
         }
         if self.values.awaited.is_empty() { Ok(()) } else { self.resolve_awaited(name.key) }
@@ -177,15 +174,13 @@ impl TextParser<'_, '_> {
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn use_value(&mut self, name: ValueName, stated: Option<TypeId>) -> Parsed<ValueId> {
-        let Some((first, count)) = self.values.find(name.key) else {
-            return Ok(self.await_value(name, stated));
+        let Some(value) = self.values.value(name) else {
+            return match self.values.find(name.key) {
+                Some(_) => Err(self.no_such_result(name)),
+                None => Ok(self.await_value(name, stated)),
+            };
         };
-        if name.result >= count {
-            return Err(self.no_such_result(name));
-        }
-        let value: ValueId = first.after(name.result);
         if let Some(stated) = stated.filter(|&stated| stated != self.graph.type_of(value)) {
             self.reconcile(name, value, stated)?;
         }
@@ -259,7 +254,7 @@ impl TextParser<'_, '_> {
             &guessed[guessed.partition_point(|name| name.position < scope.start)..];
         let problem: &str =
             "may be a new name or the value defined below; use the generic form here";
-        let hidden = inside.iter().find(|name| scope.values.contains_key(&name.key));
+        let hidden = inside.iter().find(|name| scope.values.first(name.key).is_some());
         hidden.map_or(Ok(()), |name| Err(self.name_error(name.position, problem)))
     }
 
