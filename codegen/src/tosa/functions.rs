@@ -26,6 +26,7 @@ const TYPE: Takes = Takes::Value(Ty::Element);
 pub(super) const FUNCTIONS: &[(&str, Function, &[Takes], Ty)] = &[
     ("rank", Function::Rank, &[One], Ty::Number),
     ("ranked", Function::Ranked, &[One], Ty::Bool),
+    ("is_static", Function::IsStatic, &[One], Ty::Bool),
     ("dim", Function::Dim, &[One, NUMBER], Ty::Number),
     ("len", Function::Len, &[Either], Ty::Number),
     ("count", Function::Count, &[Either], Ty::Number),

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use super::arena::narrow;
 use super::{
-    Argument, AttrId, Blob, Block, BlockId, Defect, Graph, List, NameId, NamedAttribute, OpData,
-    OpId, RegionId, Rest, TypeId, Unusual, ValueData, ValueId,
+    Argument, AttrId, Block, BlockId, Defect, Graph, List, NameId, NamedAttribute, OpData, OpId,
+    RegionId, Rest, TypeId, Unusual, ValueData, ValueId,
 };
 
 /// Allocators give a block of this size pages of its own, and then grow it without a copy. Growing
@@ -69,6 +69,7 @@ impl<'a> Graph<'a> {
             operands: arena(room),
             attributes: arena(room),
             named: arena(room),
+            value_names: arena(room),
             ..Self::default()
         }
     }
@@ -173,9 +174,25 @@ impl<'a> Graph<'a> {
         RegionId::at(self.regions.len() - 1)
     }
 
+    /// Keeps a name for [`Self::name_value`].
+    #[inline]
+    pub fn add_name_bytes(&mut self, name: &[u8]) -> List<u8> {
+        self.name_bytes.extend_from_slice(name);
+        List::new(self.name_bytes.len() - name.len()..self.name_bytes.len())
+    }
+
+    /// A name that has been kept.
+    #[inline]
+    pub fn name_bytes(&self, name: List<u8>) -> &[u8] {
+        &self.name_bytes[name.range()]
+    }
+
     /// Names a value.
-    pub fn name_value(&mut self, value: ValueId, name: Blob) {
-        self.value_names.resize(self.values.len(), None);
+    #[inline]
+    pub fn name_value(&mut self, value: ValueId, name: List<u8>) {
+        while self.value_names.len() < self.values.len() {
+            self.value_names.push(None);
+        }
         self.value_names[value.index()] = Some(name);
     }
 

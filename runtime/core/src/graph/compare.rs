@@ -35,7 +35,8 @@ impl Graph<'_> {
     }
 
     /// Hashes an attribute, so that those which [`Self::same_attribute`] accepts hash alike.
-    pub(crate) fn hash_attribute(&self, attribute: Attribute, mut state: &mut dyn Hasher) {
+    #[doc(hidden)]
+    pub fn hash_attribute(&self, attribute: Attribute, mut state: &mut dyn Hasher) {
         discriminant(&attribute).hash(&mut state);
         match attribute {
             Attribute::Unit => {}

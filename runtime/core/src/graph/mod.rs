@@ -61,7 +61,8 @@ pub struct Graph<'a> {
     pub(crate) integers: Vec<i64>,
     pub(crate) resources: Vec<Resource>,
     pub(crate) successors: Vec<(OpId, Vec<BlockId>)>,
-    pub(crate) value_names: Vec<Option<Blob>>,
+    value_names: Vec<Option<List<u8>>>,
+    name_bytes: Vec<u8>,
     pub(crate) defects: Vec<Defect>,
     pub(crate) written_for: Option<(u32, u32)>,
 }
@@ -241,8 +242,7 @@ impl<'a> Graph<'a> {
 
     /// The name of a value, where the format gives lasting ones.
     pub fn value_name(&self, value: ValueId) -> Option<&[u8]> {
-        let name: Blob = (*self.value_names.get(value.index())?)?;
-        Some(self.bytes(name))
+        Some(self.name_bytes((*self.value_names.get(value.index())?)?))
     }
 
     /// The faults that the reader saw.

@@ -125,6 +125,19 @@ impl<'d, 'a> Decoder<'d, 'a> {
         self.attribute_at(self.file.attribute_index(from)?)
     }
 
+    /// The value of a property. Constant data is not noted as decoded: its entry of properties is.
+    #[inline(always)]
+    pub(super) fn property_at(&mut self, index: usize) -> Result<AttrId, ReadError> {
+        if let Some((attribute::DENSE, mut data)) = self.file.builtin(index)
+            && let Some(decoded) = self.dense(&mut data)?
+        {
+            data.finish("an attribute")?;
+            self.spend(size_of::<Attribute>())?;
+            return Ok(self.graph.add_attribute(decoded));
+        }
+        self.attribute_at(index)
+    }
+
     pub(super) fn attribute_at(&mut self, index: usize) -> Result<AttrId, ReadError> {
         if let Some(known) = self.attributes[index] {
             return self.reach(index).map(|()| known);
@@ -315,7 +328,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
         Ok(Some(Attribute::Integers(bits as u8, self.graph.add_integers(entries))))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn dense(&mut self, data: &mut Cursor<'a>) -> Result<Option<Attribute>, ReadError> {
         let (ty, stored): (TypeId, Cursor<'a>) = (self.next_type(data)?, data.blob()?);
         let count: Option<u64> = self.graph.element_count(ty);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use opfit_schema::limits::MAX_RESERVED_ENTRIES;
+use super::bounds::Bounds;
 
 use super::codes::{attribute, section, since};
 use super::cursor::Cursor;
@@ -52,9 +52,8 @@ pub(super) struct File<'a> {
     pub(super) unknown_location: Option<usize>,
     /// Where each string starts, and where the last ends.
     strings: Vec<usize>,
-    /// Where the first entry starts and each ends, doubled, plus one if it is not text. Types
-    /// follow attributes.
-    entries: Vec<u64>,
+    /// Types follow attributes.
+    entries: Bounds,
     /// The first entry of each run that belongs to one dialect, and that dialect.
     runs: Vec<(usize, usize)>,
     /// The longest run of builtin entries, which holds nearly all of them.
@@ -104,7 +103,7 @@ impl<'a> File<'a> {
             type_count: 0,
             unknown_location: None,
             strings: list_strings(need(section::STRINGS)?)?,
-            entries: Vec::new(),
+            entries: Bounds::default(),
             runs: Vec::new(),
             builtin_run: 0..0,
         };
@@ -159,23 +158,22 @@ impl<'a> File<'a> {
             return Err(sizes.too_large("the bytecode holds over two billion attributes"));
         }
         let mut end: u64 = data.offset() as u64;
-        self.entries.reserve(total.min(MAX_RESERVED_ENTRIES) + 1);
-        self.entries.push(end << 1);
+        self.entries = Bounds::new(end, total);
         while !sizes.rest.is_empty() {
-            self.runs.push((self.entries.len() - 1, sizes.index(self.dialects.len(), "dialect")?));
+            self.runs.push((self.entries.len(), sizes.index(self.dialects.len(), "dialect")?));
             for _ in 0..sizes.count()? {
                 let (size, native): (u64, bool) = sizes.flagged()?;
                 end += size;
                 if end > data.range().end as u64 {
                     return Err(sizes.malformed("an attribute or type lies outside its section"));
                 }
-                self.entries.push(end << 1 | u64::from(native));
-                if size == 1 && self.entries.len() <= self.attribute_count + 1 {
-                    self.note_unknown_location(self.entries.len() - 2);
+                self.entries.push(end, native);
+                if size == 1 && self.entries.len() <= self.attribute_count {
+                    self.note_unknown_location(self.entries.len() - 1);
                 }
             }
         }
-        if self.entries.len() != total + 1 {
+        if self.entries.len() != total {
             return Err(sizes.malformed("the count of attributes and types is wrong"));
         }
         let ends = self.runs.iter().skip(1).map(|run| run.0).chain([total]);
@@ -227,20 +225,23 @@ impl<'a> File<'a> {
 
     #[inline(always)]
     pub(super) fn stored(&self, index: usize) -> Cursor<'a> {
-        let bound = |index: usize| (self.entries[index] >> 1) as usize;
-        Cursor::new(self.bytes, bound(index)..bound(index + 1))
+        Cursor::new(self.bytes, self.entries.get(index).0)
+    }
+
+    /// The code of an entry and what follows it, if it is builtin and that code takes one byte, as nearly all do.
+    #[inline(always)]
+    pub(super) fn builtin(&self, index: usize) -> Option<(u64, Cursor<'a>)> {
+        let (range, is_native): (Range<usize>, bool) = self.entries.get(index);
+        let mut data: Cursor<'a> = Cursor::new(self.bytes, range);
+        let first: u8 = *data.rest.split_off_first()?;
+        (is_native && first & 1 != 0 && self.builtin_run.contains(&index))
+            .then_some(((first >> 1).into(), data))
     }
 
     /// Makes sure that an attribute is a location, by its first bytes alone.
     #[inline(always)]
     pub(super) fn check_location(&self, index: usize) -> Result<(), ReadError> {
-        // Nearly every one is builtin, and has a code of one byte.
-        if let Some(&[start, end]) = self.entries[index..].first_chunk()
-            && let Some(&[first, ..]) = self.bytes.get((start >> 1) as usize..(end >> 1) as usize)
-            && end & u64::from(first) & 1 != 0
-            && self.builtin_run.contains(&index)
-            && attribute::is_location((first >> 1).into())
-        {
+        if self.builtin(index).is_some_and(|(code, _)| attribute::is_location(code)) {
             return Ok(());
         }
         self.check_other_location(index)
@@ -265,18 +266,18 @@ impl<'a> File<'a> {
 
     #[inline(always)]
     fn is_text(&self, index: usize) -> bool {
-        self.entries[index + 1] & 1 == 0
+        !self.entries.get(index).1
     }
 
-    #[inline(always)]
     pub(super) fn entry(&self, index: usize) -> Result<Entry<'a>, ReadError> {
+        if let Some((code, data)) = self.builtin(index) {
+            return Ok(Entry::Builtin(code, data));
+        }
         let mut data: Cursor<'a> = self.stored(index);
         if self.is_text(index) {
             return data.until_zero().map(Entry::Text);
         }
-        if self.builtin_run.contains(&index) {
-            return Ok(Entry::Builtin(data.number()?, data));
-        }
+
         let run: usize = self.runs.partition_point(|run| run.0 <= index) - 1;
         Ok(match self.dialects[self.runs[run].1].name {
             b"builtin" => Entry::Builtin(data.number()?, data),

@@ -1,6 +1,7 @@
 //! Reads MLIR bytecode. Attributes and types are decoded when an operator first names them, and
 //! locations only when someone asks.
 
+mod bounds;
 mod codes;
 mod cursor;
 mod decode;

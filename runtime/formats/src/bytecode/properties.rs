@@ -196,7 +196,7 @@ impl<'a> Properties<'a> {
             };
             if present {
                 let index: usize = from.within(index, decoder.file.attribute_count, "attribute")?;
-                let value: AttrId = decoder.attribute_at(index)?;
+                let value: AttrId = decoder.property_at(index)?;
                 entries.push(NamedAttribute {
                     key,
                     value: as_declared(decoder.graph, declared, value),

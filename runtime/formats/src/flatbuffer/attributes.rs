@@ -1,10 +1,10 @@
 //! An operator's attribute table, read by the kinds in its row.
 
-use opfit::graph::{AttrId, Attribute, BlockId, Number, Scalar, Signedness, Type, TypeId};
+use opfit::graph::{Attribute, BlockId, Number, Scalar, Signedness, Type, TypeId};
 use opfit_schema::tosa::{self, AttributeKind, Enum, Op, Presence};
 
-use super::block::Parts;
 use super::module::Builder;
+use super::operator::Parts;
 use super::wire::Table;
 use crate::ReadError;
 
@@ -25,8 +25,7 @@ impl<'b> Builder<'b, '_, '_> {
         for (slot, &field) in fields.iter().enumerate() {
             if let Some(declared) = row.attribute(field) {
                 if let Some(attribute) = self.read_field(declared, table, slot, parts)? {
-                    let value: AttrId = self.graph.add_attribute(attribute);
-                    parts.attributes.push(self.named(declared.name, value));
+                    parts.fields.push((self.graph.declared_key(declared.name), attribute));
                 }
                 continue;
             }

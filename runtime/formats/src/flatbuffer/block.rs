@@ -1,76 +1,51 @@
-//! Turns a block, whose operators name their tensors and come in any order, into values and uses.
+//! Puts the operators of a block, which name their tensors and come in any order, in an order that runs.
 
 use std::ops::Range;
 
-use opfit::graph::{
-    AttrId, BlockId, Graph, NamedAttribute, NewOp, OpId, RegionId, TypeId, ValueId,
-};
-use opfit::ops::Trait;
-use opfit_schema::limits::{MAX_RESERVED_ENTRIES, MAX_RESULTS};
-use opfit_schema::quote::quote;
-use opfit_schema::tosa::Op;
-use opfit_tables::TOSA;
-use smallvec::SmallVec;
+use opfit::graph::{BlockId, Graph, NewOp, ValueId};
+use opfit_schema::limits::MAX_RESULTS;
 
 use super::header::Body;
-use super::location;
 use super::module::Builder;
+use super::operator::Parts;
 use super::slots::{block, operator};
-use super::tensors::{Data, Role, Tensor, Tensors};
+use super::tensors::{Role, Tensor, Tensors};
 use super::wire::Table;
 use crate::{ReadError, ReadErrorKind};
 
-/// What has been found out about the operator that is being built.
-#[derive(Default)]
-pub(super) struct Parts {
-    pub(super) operands: SmallVec<[ValueId; 8]>,
-    pub(super) attributes: SmallVec<[NamedAttribute; 6]>,
-    pub(super) regions: SmallVec<[RegionId; 2]>,
-    /// The first fault, with its code.
-    fault: Option<(&'static str, String)>,
-}
-
-impl Parts {
-    pub(super) fn malformed(&mut self, message: String) {
-        self.fault.get_or_insert(("malformed-operator", message));
-    }
-
-    fn undeclared(&mut self, name: &[u8]) {
-        let message: String = format!("tensor {} is not declared in its block", quote(name));
-        self.fault.get_or_insert(("undeclared-tensor", message));
-    }
-}
-
 #[derive(Clone)]
-struct Operator<'b> {
-    table: Table<'b>,
-    /// In [`Scope::uses`]. Those that have been seen to are taken off the front of `waits_for`.
-    inputs: Range<u32>,
-    outputs: Range<u32>,
+pub(super) struct Operator<'b> {
+    pub(super) table: Table<'b>,
+    /// Its place in the block's list.
+    pub(super) index: u32,
+    pub(super) position: u64,
+    /// In [`Scope::uses`].
+    pub(super) inputs: Range<u32>,
+    pub(super) outputs: Range<u32>,
+}
+
+/// An operator at or after the first one that comes too early.
+struct Delayed<'b> {
+    operator: Operator<'b>,
+    /// Its inputs that have not been seen to.
     waits_for: Range<u32>,
     started: bool,
 }
 
 /// The block that is being built.
-struct Scope<'b> {
-    block: BlockId,
-    region: usize,
+pub(super) struct Scope {
+    pub(super) block: BlockId,
+    pub(super) region: usize,
     tensors: Tensors,
-    operators: Vec<Operator<'b>>,
     /// Positions in `tensors`.
     uses: Vec<u32>,
 }
 
-impl Scope<'_> {
-    fn tensor(&mut self, used: u32) -> &mut Tensor {
+impl Scope {
+    #[inline]
+    pub(super) fn tensor(&mut self, used: u32) -> &mut Tensor {
         &mut self.tensors.all[self.uses[used as usize] as usize]
     }
-}
-
-/// The operator that reads a variable, or the one that writes it.
-fn variable_row(reads: bool) -> Option<&'static Op> {
-    let mut rows = TOSA.ops.iter();
-    rows.find(|row| row.traits.has(Trait::UsesVariable) && row.operands.is_empty() == reads)
 }
 
 impl<'b> Builder<'b, '_, '_> {
@@ -82,27 +57,29 @@ impl<'b> Builder<'b, '_, '_> {
         terminator: &'static str,
     ) -> Result<BlockId, ReadError> {
         let mut end: Parts = Parts::default();
-        let mut scope: Scope<'b> = self.open_scope(body, &mut end)?;
-        // Each operator comes after those that write its inputs, and else keeps its place.
-        let mut stack: Vec<u32> = Vec::new();
-        for first in 0..scope.operators.len() as u32 {
-            let mut next: Option<u32> = Some(first);
-            loop {
-                if let Some(index) = next.filter(|&at| !scope.operators[at as usize].started) {
-                    scope.operators[index as usize].started = true;
-                    stack.push(index);
-                }
-                let Some(&index) = stack.last() else { break };
-                let waiting: Option<u32> = scope.operators[index as usize].waits_for.next();
-                next = waiting.and_then(|used| scope.tensor(used).writer);
-                if waiting.is_none() {
-                    stack.pop();
-                    let position =
-                        if again { Graph::IMPLIED } else { body.first_op + u64::from(index) };
-                    self.build_operator(&mut scope, index, position)?;
+        let mut scope: Scope = self.open_scope(body, &mut end)?;
+        let mut delayed: Vec<Delayed<'b>> = Vec::new();
+        for (index, table) in (0..).zip(body.table.tables(block::OPERATORS)?) {
+            let table: Table<'b> = table?;
+            let inputs: Range<u32> = self.resolve(&mut scope, table, operator::INPUTS)?;
+            let outputs: Range<u32> = self.resolve(&mut scope, table, operator::OUTPUTS)?;
+            for used in outputs.clone() {
+                let tensor: &mut Tensor = scope.tensor(used);
+                if tensor.is_awaited() {
+                    tensor.writer.get_or_insert(index);
                 }
             }
+            let position: u64 =
+                if again { Graph::IMPLIED } else { body.first_op + u64::from(index) };
+            let operator = Operator { table, index, position, inputs: inputs.clone(), outputs };
+            if delayed.is_empty() && !inputs.clone().any(|used| scope.tensor(used).is_awaited()) {
+                self.build_operator(&mut scope, &operator)?;
+                scope.uses.clear();
+            } else {
+                delayed.push(Delayed { operator, waits_for: inputs, started: false });
+            }
         }
+        self.build_delayed(&mut scope, &mut delayed)?;
         for used in self.resolve(&mut scope, body.table, block::OUTPUTS)? {
             self.add_operand(&mut scope, used, &mut end);
         }
@@ -111,14 +88,40 @@ impl<'b> Builder<'b, '_, '_> {
         Ok(scope.block)
     }
 
-    /// Reads a block's tensors and arguments, and finds out who writes what. Faults of the block
-    /// itself go to `end`, its terminator.
-    fn open_scope(&mut self, body: Body<'b>, end: &mut Parts) -> Result<Scope<'b>, ReadError> {
-        let mut scope: Scope<'b> = Scope {
+    /// Each operator comes after those that write its inputs, and else keeps its place.
+    fn build_delayed(
+        &mut self,
+        scope: &mut Scope,
+        delayed: &mut [Delayed<'b>],
+    ) -> Result<(), ReadError> {
+        let offset: u32 = delayed.first().map_or(0, |first| first.operator.index);
+        let mut stack: Vec<u32> = Vec::new();
+        for first in 0..delayed.len() as u32 {
+            let mut next: Option<u32> = Some(first);
+            loop {
+                if let Some(at) = next.filter(|&at| !delayed[at as usize].started) {
+                    delayed[at as usize].started = true;
+                    stack.push(at);
+                }
+                let Some(&at) = stack.last() else { break };
+                let waiting: Option<u32> = delayed[at as usize].waits_for.next();
+                next = waiting.and_then(|used| scope.tensor(used).writer?.checked_sub(offset));
+                if waiting.is_none() {
+                    stack.pop();
+                    self.build_operator(scope, &delayed[at as usize].operator)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a block's tensors and arguments. Faults of the block itself go to `end`, its terminator.
+    #[inline(never)]
+    fn open_scope(&mut self, body: Body<'b>, end: &mut Parts) -> Result<Scope, ReadError> {
+        let mut scope: Scope = Scope {
             block: self.graph.add_block(),
             region: body.region,
             tensors: self.read_tensors(body.table)?,
-            operators: Vec::new(),
             uses: Vec::new(),
         };
         for (index, used) in (0..).zip(self.resolve(&mut scope, body.table, block::INPUTS)?) {
@@ -128,23 +131,8 @@ impl<'b> Builder<'b, '_, '_> {
             self.graph.name_value(value, tensor.name);
             tensor.value.get_or_insert(value);
             if tensor.role == Role::Undeclared {
-                end.undeclared(self.graph.bytes(tensor.name));
+                end.undeclared(self.graph.name_bytes(tensor.name));
             }
-        }
-        let operators = body.table.tables(block::OPERATORS)?;
-        scope.operators.reserve(operators.len().min(MAX_RESERVED_ENTRIES));
-        for (index, table) in (0..).zip(operators) {
-            let table: Table<'b> = table?;
-            let inputs: Range<u32> = self.resolve(&mut scope, table, operator::INPUTS)?;
-            let outputs: Range<u32> = self.resolve(&mut scope, table, operator::OUTPUTS)?;
-            for used in outputs.clone() {
-                let tensor: &mut Tensor = scope.tensor(used);
-                if tensor.value.is_none() && !matches!(tensor.role, Role::Variable(_)) {
-                    tensor.writer.get_or_insert(index);
-                }
-            }
-            let waits_for: Range<u32> = inputs.clone();
-            scope.operators.push(Operator { table, inputs, outputs, waits_for, started: false });
         }
         Ok(scope)
     }
@@ -152,7 +140,7 @@ impl<'b> Builder<'b, '_, '_> {
     /// Looks up a list of names, and gives its place in [`Scope::uses`].
     fn resolve(
         &mut self,
-        scope: &mut Scope<'b>,
+        scope: &mut Scope,
         table: Table<'b>,
         slot: usize,
     ) -> Result<Range<u32>, ReadError> {
@@ -165,166 +153,5 @@ impl<'b> Builder<'b, '_, '_> {
             return Err(ReadError::new(ReadErrorKind::TooLarge, Some(table.at), message));
         }
         Ok(start as u32..scope.uses.len() as u32)
-    }
-
-    fn build_operator(
-        &mut self,
-        scope: &mut Scope<'b>,
-        index: u32,
-        position: u64,
-    ) -> Result<(), ReadError> {
-        let Operator { table, mut inputs, mut outputs, .. } =
-            scope.operators[index as usize].clone();
-        let opcode: u32 = table.word(operator::OPCODE)?;
-        let tag: u32 = table.byte(operator::ATTRIBUTE_TAG)?.into();
-        let mut parts: Parts = Parts::default();
-        let row: Option<&'static Op> = self.choose_row(opcode, tag, &mut parts);
-        let has = |wanted: Trait| row.is_some_and(|row| row.traits.has(wanted));
-        let mut own: Option<AttrId> = None;
-        if has(Trait::UsesVariable) || has(Trait::DeclaresVariable) {
-            let reads: bool = row.is_some_and(|row| !row.results.is_empty());
-            let used: Option<u32> = if reads { inputs.next() } else { outputs.next() };
-            match used.or_else(|| inputs.next()).map(|used| scope.tensor(used).role) {
-                Some(Role::Variable(name)) => own = Some(name),
-                _ => parts.malformed("it names no tensor that is a variable".into()),
-            }
-        } else if has(Trait::Constant) && !outputs.is_empty() {
-            own = self.constant(*scope.tensor(outputs.start), &mut parts);
-        }
-        let fields: Option<Table<'b>> = table.table(operator::ATTRIBUTE)?;
-        let location: Option<AttrId> = location::of(table, self.graph)?;
-        if let Some(name) = own.filter(|_| has(Trait::DeclaresVariable)) {
-            self.place_declaration(name, position);
-            return Ok(());
-        }
-        if let (Some(value), Some(first)) = (own, row.and_then(|row| row.attributes.first())) {
-            parts.attributes.push(self.named(first.name, value));
-        }
-        for used in inputs {
-            self.add_operand(scope, used, &mut parts);
-        }
-        if let Some(row) = row {
-            self.read_fields(row, fields.filter(|_| tag == opcode), scope.region, &mut parts)?;
-        }
-        let mut new: NewOp<'_> =
-            NewOp::new(self.name(row.and_then(|row| Some(row.flatbuffer?.opcode))));
-        (new.position, new.location) = (position, location);
-        self.define(scope, index, outputs, new, &mut parts);
-        Ok(())
-    }
-
-    fn choose_row(&self, opcode: u32, tag: u32, parts: &mut Parts) -> Option<&'static Op> {
-        let Some(row) = self.row(opcode) else {
-            parts.malformed(format!("its opcode, {opcode}, is not one of TOSA's"));
-            return None;
-        };
-        if tag == opcode || tag == 0 {
-            return Some(row);
-        }
-        // Arm's writers store a variable's reads and writes as IDENTITY with their attribute.
-        let plain: bool = row.attributes.is_empty() && row.operands.len() == 1;
-        let copies: bool = plain && !row.traits.has(Trait::Elementwise);
-        let tagged = self.row(tag).filter(|row| copies && row.traits.has(Trait::UsesVariable));
-        if tagged.is_none() {
-            parts.malformed("it has the attributes of another operator".into());
-        }
-        tagged.or(Some(row))
-    }
-
-    fn constant(&self, output: Tensor, parts: &mut Parts) -> Option<AttrId> {
-        let what: &str = match output.data {
-            Data::Elements(value) => return Some(value),
-            _ if output.role == Role::Undeclared => return None,
-            Data::Absent => "has no data",
-            Data::Unfit => "has data that does not fill its type",
-        };
-        parts.malformed(format!("constant {} {what}", quote(self.graph.bytes(output.name))));
-        None
-    }
-
-    fn add_operand(&mut self, scope: &mut Scope<'b>, used: u32, parts: &mut Parts) {
-        let Tensor { name, ty, role, writer, value, .. } = *scope.tensor(used);
-        let text: &[u8] = self.graph.bytes(name);
-        match (role, value, writer) {
-            (Role::Variable(variable), ..) => {
-                let read: Option<OpId> = self.use_variable(scope.block, variable, &[], &[ty]);
-                parts.operands.extend(read.into_iter().flat_map(|op| self.graph.results(op)));
-                return;
-            }
-            (Role::Undeclared, ..) => parts.undeclared(text),
-            (_, Some(_), _) => {}
-            (_, None, Some(_)) => {
-                parts.malformed(format!("tensor {} depends on itself", quote(text)));
-            }
-            (_, None, None) => parts.malformed(format!("nothing writes tensor {}", quote(text))),
-        }
-        parts.operands.push(value.unwrap_or_else(|| {
-            let stand_in: ValueId = self.graph.add_value(ty);
-            self.graph.name_value(stand_in, name);
-            stand_in
-        }));
-    }
-
-    /// Adds the read or write that is implied when any other operator names a variable.
-    fn use_variable(
-        &mut self,
-        block: BlockId,
-        variable: AttrId,
-        operands: &[ValueId],
-        results: &[TypeId],
-    ) -> Option<OpId> {
-        let row: &Op = variable_row(operands.is_empty())?;
-        let name: NamedAttribute = self.named(row.attributes.first()?.name, variable);
-        let mut new: NewOp<'_> = self.implied(row.name);
-        (new.operands, new.results) = (self.graph.add_operands(operands), results);
-        new.attributes = self.graph.add_dictionary(&[name]);
-        Some(self.graph.add_op(Some(block), new))
-    }
-
-    /// Adds the operator at `index`, and gives its outputs their values.
-    fn define(
-        &mut self,
-        scope: &mut Scope<'b>,
-        index: u32,
-        outputs: Range<u32>,
-        new: NewOp<'_>,
-        parts: &mut Parts,
-    ) {
-        let mut results: SmallVec<[TypeId; 4]> = SmallVec::new();
-        for used in outputs.clone() {
-            let tensor: &mut Tensor = scope.tensor(used);
-            results.push(tensor.ty);
-            let name: &[u8] = self.graph.bytes(tensor.name);
-            match tensor.role {
-                Role::Undeclared => parts.undeclared(name),
-                // Taking the writer also catches one operator that names an output twice.
-                Role::Plain if tensor.writer.take_if(|writer| *writer == index).is_none() => {
-                    parts.malformed(format!("tensor {} is written twice", quote(name)));
-                }
-                _ => {}
-            }
-        }
-        let mut new: NewOp<'_> = new;
-        new.results = &results;
-        let op: OpId = self.finish(scope.block, new, parts);
-        for (used, value) in outputs.zip(self.graph.results(op)) {
-            let tensor: &mut Tensor = scope.tensor(used);
-            self.graph.name_value(value, tensor.name);
-            tensor.value.get_or_insert(value);
-            if let Role::Variable(variable) = tensor.role {
-                self.use_variable(scope.block, variable, &[value], &[]);
-            }
-        }
-    }
-
-    fn finish(&mut self, block: BlockId, new: NewOp<'_>, parts: &mut Parts) -> OpId {
-        let mut new: NewOp<'_> = new;
-        (new.operands, new.regions) = (self.graph.add_operands(&parts.operands), &parts.regions);
-        new.attributes = self.share(new.name, &parts.attributes);
-        let op: OpId = self.graph.add_op(Some(block), new);
-        if let Some((code, message)) = parts.fault.take() {
-            self.graph.add_defect(Some(op), code, message);
-        }
-        op
     }
 }

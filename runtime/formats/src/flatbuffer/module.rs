@@ -12,6 +12,8 @@ use opfit_schema::tosa::Op;
 use opfit_tables::TOSA;
 
 use super::header::Body;
+use super::recent::RecentTypes;
+use super::sharing::SharedLists;
 use super::tensors::Data;
 use super::wire::Buffer;
 use crate::trail::Trail;
@@ -50,8 +52,8 @@ pub(super) struct Builder<'b, 'g, 'a> {
     variables: Vec<Variable>,
     variable_names: HashMap<&'b [u8], AttrId>,
     depth: usize,
-    /// The attributes of the latest operator of each name.
-    latest: HashMap<NameId, List<NamedAttribute>>,
+    pub(super) shared: SharedLists,
+    pub(super) recent_types: RecentTypes,
 }
 
 impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
@@ -88,33 +90,9 @@ impl<'b, 'g, 'a> Builder<'b, 'g, 'a> {
             variables: Vec::new(),
             variable_names: HashMap::new(),
             depth: 0,
-            latest: HashMap::new(),
+            shared: SharedLists::default(),
+            recent_types: RecentTypes::new(buffer.bytes.len()),
         }
-    }
-
-    /// An operator's attributes. A layer that repeats the one before shares its list, which lets the
-    /// checker see that it does.
-    pub(super) fn share(
-        &mut self,
-        name: NameId,
-        entries: &[NamedAttribute],
-    ) -> List<NamedAttribute> {
-        let graph: &Graph<'_> = self.graph;
-        let same = |(old, new): (&NamedAttribute, &NamedAttribute)| match graph.attribute(new.value)
-        {
-            // Weights are not touched, even to compare them.
-            Attribute::Elements(..) => false,
-            value => old.key == new.key && graph.same_attribute(graph.attribute(old.value), value),
-        };
-        let repeats = |list: &List<NamedAttribute>| {
-            let latest: &[NamedAttribute] = graph.dictionary(*list);
-            latest.len() == entries.len() && latest.iter().zip(entries).all(same)
-        };
-        self.latest.get(&name).copied().filter(repeats).unwrap_or_else(|| {
-            let list: List<NamedAttribute> = self.graph.add_dictionary(entries);
-            self.latest.insert(name, list);
-            list
-        })
     }
 
     pub(super) fn row(&self, opcode: u32) -> Option<&'static Op> {

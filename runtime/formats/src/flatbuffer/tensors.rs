@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use opfit::graph::{
-    AttrId, Attribute, Blob, Elements, Encoding, Graph, Number, Scalar, Shape, Signedness, Type,
-    TypeId, ValueId,
+    AttrId, Attribute, Blob, Elements, Encoding, Graph, List, Number, Scalar, Shape, Signedness,
+    Type, TypeId, ValueId,
 };
 use opfit_schema::limits::{MAX_COPIED_BYTES, MAX_RANK, MAX_RESERVED_ENTRIES};
 use opfit_schema::quote::quote;
@@ -13,6 +13,7 @@ use opfit_schema::tosa::ElementClass;
 use opfit_tables::TOSA;
 
 use super::module::Builder;
+use super::recent::Stored;
 use super::slots::{block, shape, tensor};
 use super::wire::{Bytes, Table, outside};
 use crate::literal::push_double;
@@ -21,13 +22,20 @@ use crate::{ReadError, ReadErrorKind};
 /// A tensor or a shape.
 #[derive(Clone, Copy)]
 pub(super) struct Tensor {
-    pub(super) name: Blob,
+    pub(super) name: List<u8>,
     pub(super) ty: TypeId,
     pub(super) data: Data,
     pub(super) role: Role,
     /// The first operator that writes it.
     pub(super) writer: Option<u32>,
     pub(super) value: Option<ValueId>,
+}
+
+impl Tensor {
+    /// Whether an operator that takes it has to wait for one that writes it.
+    pub(super) fn is_awaited(&self) -> bool {
+        self.value.is_none() && !matches!(self.role, Role::Variable(_))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,13 +70,13 @@ impl Tensors {
     pub(super) fn intern(&mut self, graph: &mut Graph<'_>, name: &[u8], unknown: TypeId) -> usize {
         let hash: u32 = self.hasher.hash_one(name) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let same = |&(_, at): &(u32, u32)| graph.bytes(self.all[at as usize].name) == name;
+        let same = |&(_, at): &(u32, u32)| graph.name_bytes(self.all[at as usize].name) == name;
         if let Some(&(_, at)) = self.index.find(spread(hash), same) {
             return at as usize;
         }
         self.index.insert_unique(spread(hash), (hash, self.all.len() as u32), |at| spread(at.0));
         self.all.push(Tensor {
-            name: graph.copy(name),
+            name: graph.add_name_bytes(name),
             ty: unknown,
             data: Data::Absent,
             role: Role::Undeclared,
@@ -77,6 +85,11 @@ impl Tensors {
         });
         self.all.len() - 1
     }
+}
+
+fn shape_of(sizes: &[[u8; 4]]) -> Shape {
+    let sizes = sizes.iter().map(|&size| i32::from_le_bytes(size));
+    sizes.map(|size| if size == -1 { Type::DYNAMIC } else { size.into() }).collect()
 }
 
 fn check_rank(rank: usize, table: Table<'_>) -> Result<(), ReadError> {
@@ -155,23 +168,39 @@ impl<'b> Builder<'b, '_, '_> {
         })
     }
 
+    fn tensor_type(&mut self, dtype: u32, sizes: Option<&[[u8; 4]]>) -> TypeId {
+        let stored: Option<Stored> = sizes.and_then(|sizes| Stored::new(dtype, sizes));
+        if let Some(stored) = stored
+            && let Some((same, ty)) = *self.recent_types.slot(stored)
+            && same == stored
+        {
+            return ty;
+        }
+        let (element, shape): (TypeId, Option<Shape>) =
+            (self.element_type(dtype), sizes.map(shape_of));
+        let ty: TypeId = self.graph.intern_type(Type::Tensor { element, shape, encoding: None });
+        if let Some(stored) = stored {
+            *self.recent_types.slot(stored) = Some((stored, ty));
+        }
+        ty
+    }
+
     fn read_tensor(&mut self, table: Table<'b>) -> Result<(TypeId, Data), ReadError> {
-        let sizes = table.integers(tensor::SHAPE)?;
+        let sizes: &[[u8; 4]] = table.words(tensor::SHAPE)?;
         check_rank(sizes.len(), table)?;
-        let shape: Option<Shape> = (table.byte(tensor::UNRANKED)? == 0)
-            .then(|| sizes.map(|size| if size == -1 { Type::DYNAMIC } else { size }).collect());
-        let value: TypeId = self.element_type(table.word(tensor::TYPE)?);
+        let sizes: Option<&[[u8; 4]]> = (table.byte(tensor::UNRANKED)? == 0).then_some(sizes);
+        let dtype: u32 = table.word(tensor::TYPE)?;
         let data: Bytes<'b> = self.stored(table, tensor::DATA, tensor::OFFSET)?;
         let scale_data: Bytes<'b> = self.stored(table, tensor::SCALE_DATA, tensor::SCALE_OFFSET)?;
         let (scale, block) = (table.word(tensor::SCALE_TYPE)?, table.word(tensor::BLOCK_SHAPE)?);
         if (scale, block) == (0, 0) {
-            let ty = self.graph.intern_type(Type::Tensor { element: value, shape, encoding: None });
+            let ty: TypeId = self.tensor_type(dtype, sizes);
             return Ok((ty, self.elements(ty, data)?));
         }
-        let scale: TypeId = self.element_type(scale);
+        let (value, scale): (TypeId, TypeId) = (self.element_type(dtype), self.element_type(scale));
         let scaled = |graph: &mut Graph<'_>, scales: Option<Box<str>>| {
             let element = graph.intern_type(Type::BlockScaled { block, scale, value, scales });
-            graph.intern_type(Type::Tensor { element, shape: shape.clone(), encoding: None })
+            graph.intern_type(Type::Tensor { element, shape: sizes.map(shape_of), encoding: None })
         };
         let ty: TypeId = scaled(self.graph, None);
         if data.data.is_empty() {
@@ -187,6 +216,7 @@ impl<'b> Builder<'b, '_, '_> {
     }
 
     /// Data in a vector or, where a flatbuffer's 2 GiB are too few, after the flatbuffer.
+    #[inline(always)]
     fn stored(
         &self,
         table: Table<'b>,
@@ -209,6 +239,7 @@ impl<'b> Builder<'b, '_, '_> {
     }
 
     /// The constant that `stored` holds. Writers pad it, and some leave more than that.
+    #[inline]
     fn elements(&mut self, ty: TypeId, stored: Bytes<'b>) -> Result<Data, ReadError> {
         let count: Option<u64> = self.graph.element_count(ty);
         if stored.data.is_empty() && count != Some(0) {

@@ -131,7 +131,7 @@ impl<'b> Table<'b> {
         self.scalar(slot).map(u64::from_le_bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn table(&self, slot: usize) -> Result<Option<Self>, ReadError> {
         self.field(slot).map(|at| self.buffer.table(at)).transpose()
     }
@@ -153,17 +153,22 @@ impl<'b> Table<'b> {
         self.buffer.string(self.buffer.follow(at)?)
     }
 
+    #[inline(always)]
+    pub(super) fn words(&self, slot: usize) -> Result<&'b [[u8; 4]], ReadError> {
+        let data: &[u8] = self.vector(slot, 4)?.data;
+        self.buffer.spend(2 * data.len())?;
+        Ok(data.as_chunks().0)
+    }
+
     pub(super) fn integers(
         &self,
         slot: usize,
     ) -> Result<impl ExactSizeIterator<Item = i64> + use<'b>, ReadError> {
-        let data: &[u8] = self.vector(slot, 4)?.data;
-        self.buffer.spend(2 * data.len())?;
-        Ok(data.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word).into()))
+        Ok(self.words(slot)?.iter().map(|&word| i32::from_le_bytes(word).into()))
     }
 
     /// Where each entry of a vector of offsets stands.
-    #[inline]
+    #[inline(always)]
     fn offsets(
         &self,
         slot: usize,
@@ -181,6 +186,7 @@ impl<'b> Table<'b> {
         Ok(self.offsets(slot)?.map(move |at| buffer.table(at)))
     }
 
+    #[inline(always)]
     pub(super) fn strings(
         &self,
         slot: usize,

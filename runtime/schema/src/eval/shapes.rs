@@ -39,6 +39,9 @@ impl<S: Subject> Evaluator<'_, S> {
             }
             (Function::Rank, ..) => self.dims(place)?.len().into(),
             (Function::Ranked, ..) => self.dims(place).is_ok().into(),
+            (Function::IsStatic, ..) => {
+                self.dims(place).is_ok_and(|dims| dims.iter().all(|&size| size >= 1)).into()
+            }
             (Function::Dim, _, &[axis]) => {
                 let axis: i64 = self.int(axis)?;
                 self.dim(place, axis)?

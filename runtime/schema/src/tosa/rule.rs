@@ -162,6 +162,7 @@ pub enum Binary {
 pub enum Function {
     Rank,
     Ranked,
+    IsStatic,
     Dim,
     Len,
     Count,
