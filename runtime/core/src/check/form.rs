@@ -1,7 +1,10 @@
 //! An operator's form: all that the checker can see of it, except the data in its tensors and
 //! in attributes such as the bounds of a clamp.
 
+use core::hash::BuildHasher;
 use core::num::NonZeroU32;
+
+use hashbrown::DefaultHashBuilder;
 
 use opfit_schema::tosa::{AttributeKind, Op, Trait, Vendor};
 
@@ -109,24 +112,57 @@ const MAX_WORDS: usize = 48;
 /// Room for a form. Each part says how long it is, so different forms have different words.
 pub(super) type Words = [u32; MAX_WORDS];
 
-/// The rest of the room for a form.
-struct Writer<'w>(core::slice::IterMut<'w, u32>);
+/// The words of a form, and their hash.
+#[derive(Clone, Copy)]
+pub(super) struct Form<'w> {
+    pub(super) words: &'w [u32],
+    pub(super) hash: FormHash,
+}
+
+/// It is worked out as the words are written.
+#[derive(Clone, Copy)]
+pub(super) struct FormHash {
+    factor: u64,
+    sum: u64,
+}
+
+impl FormHash {
+    /// That of no words. It is random, so that no file can choose forms that collide.
+    pub(super) fn new() -> Self {
+        Self { factor: DefaultHashBuilder::default().hash_one(0) | 1, sum: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn with(self, word: u32) -> Self {
+        Self { sum: (self.sum ^ u64::from(word)).wrapping_mul(self.factor), ..self }
+    }
+
+    /// A table takes the position from the low bits, and only the high ones depend on every bit.
+    #[inline(always)]
+    pub(super) fn finish(self) -> u64 {
+        self.sum ^ self.sum >> 32
+    }
+}
+
+struct Writer<'w> {
+    room: core::slice::IterMut<'w, u32>,
+    hash: FormHash,
+}
 
 /// The form of a usual operator with a result of type `ty`; `None` if it has none, or has an
 /// operand from outside `scope`.
 #[inline]
 pub(super) fn describe<'w>(
-    room: &'w mut Words,
+    (room, hash): (&'w mut Words, FormHash),
     graph: &Graph<'_>,
     (op, ty, plan): (&OpData, TypeId, Plan),
     (passed, scope): (&[Passed], u32),
     nesting: usize,
-) -> Option<&'w [u32]> {
+) -> Option<Form<'w>> {
     let operands: &[ValueId] = &graph.operands[op.operands.range()];
-    let mut form = Writer(room.iter_mut());
-    form.push(op.name.index())?;
-    // A count that overflows its byte also overflows the room.
-    form.push(nesting << 8 | operands.len())?;
+    let mut form = Writer { room: room.iter_mut(), hash };
+
+    form.push(packed(packed(op.name.index(), nesting, 9)?, operands.len(), 6)?)?;
     form.push(ty.index())?;
     for operand in operands {
         let value: &Passed = &passed[operand.index()];
@@ -134,21 +170,30 @@ pub(super) fn describe<'w>(
     }
     match plan.attributes {
         // Readers share equal lists of attributes.
-        Attributes::Plain => form.pair(op.attributes.range().start, op.attributes.range().len()),
+        Attributes::Plain => {
+            form.push(packed(op.attributes.range().start, op.attributes.range().len(), 5)?)
+        }
         Attributes::BesideScalars(scalars) => (graph.dictionary(op.attributes).iter())
             .try_for_each(|entry| form.beside_scalars(graph, scalars, entry)),
         Attributes::ConstantTensor => form.constant(graph, op).map(drop),
         Attributes::ConstantShape => form.shape(graph, op),
     }?;
-    let unused: usize = form.0.len();
-    Some(&room[..room.len() - unused])
+    let (unused, hash): (usize, FormHash) = (form.room.len(), form.hash);
+    Some(Form { words: &room[..room.len() - unused], hash })
+}
+
+/// Two numbers in one word, the second in its lowest `bits`; `None` if either is too large.
+#[inline(always)]
+fn packed(high: usize, low: usize, bits: u32) -> Option<usize> {
+    (high >> (32 - bits) | low >> bits == 0).then_some(high << bits | low)
 }
 
 impl Writer<'_> {
     /// Adds a handle or a count, which have 32 bits.
     #[inline(always)]
     fn push(&mut self, word: usize) -> Option<()> {
-        self.0.next().map(|slot| *slot = word as u32)
+        self.hash = self.hash.with(word as u32);
+        self.room.next().map(|slot| *slot = word as u32)
     }
 
     #[inline(always)]
@@ -171,14 +216,12 @@ impl Writer<'_> {
         entry: &NamedAttribute,
     ) -> Option<()> {
         let is_scalar: bool = scalars & key_bit(entry.key.index()) != 0;
-        self.push(entry.key.index())?;
-        match graph.attribute(entry.value) {
-            Attribute::Integer(_, ty) | Attribute::Float(_, ty) if is_scalar => {
-                self.pair(1, ty.index())
-            }
-            Attribute::Enum(table, case) => self.pair(2 + usize::from(table), case.value as usize),
-            _ => self.pair(0, entry.value.index()),
-        }
+        let (sort, value): (usize, usize) = match graph.attribute(entry.value) {
+            Attribute::Integer(_, ty) | Attribute::Float(_, ty) if is_scalar => (1, ty.index()),
+            Attribute::Enum(table, case) => (2 + usize::from(table), case.value as usize),
+            _ => (0, entry.value.index()),
+        };
+        self.pair(packed(entry.key.index(), sort, 9)?, value)
     }
 
     /// Adds how a constant is stored, and gives its data.
@@ -193,7 +236,9 @@ impl Writer<'_> {
     fn shape(&mut self, graph: &Graph<'_>, op: &OpData) -> Option<()> {
         let Some(data) = self.constant(graph, op)? else { return Some(()) };
         let (entries, []) = graph.bytes(data).as_chunks() else { return None };
-        entries.iter().try_for_each(|&entry| self.long(u64::from_le_bytes(entry)))
+        entries.iter().try_for_each(|&entry| {
+            self.push(i32::try_from(i64::from_le_bytes(entry)).ok()? as usize)
+        })
     }
 }
 

@@ -3,15 +3,15 @@
 //! An operator of a known form needs only the rules that read the data of its tensors.
 
 use alloc::vec::Vec;
-use core::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::HashTable;
 use opfit_schema::eval::{Scratch, Value};
 use opfit_schema::limits::MAX_VARIABLES;
 use opfit_schema::tosa::{ElementId, Op, set_bits};
 
 use smallvec::SmallVec;
 
+use super::form::{Form, FormHash};
 use crate::graph::NameId;
 
 /// More forms than these are forgotten, so that the memo's memory is bounded.
@@ -28,8 +28,7 @@ pub(super) struct Memo {
 
     /// How many words have been forgotten.
     forgotten: usize,
-    /// Of the hash. It is random, so that no file can choose forms that collide.
-    factor: u64,
+    pub(super) empty_hash: FormHash,
 }
 
 /// A form that has passed, as its position among the words.
@@ -88,7 +87,7 @@ impl Memo {
             bindings: Vec::new(),
 
             forgotten: 0,
-            factor: DefaultHashBuilder::default().hash_one(0) | 1,
+            empty_hash: FormHash::new(),
         }
     }
 
@@ -100,22 +99,22 @@ impl Memo {
     }
 
     // The words of a form have just been stored, and a wider load of them would have to wait. So
-    // they are hashed and compared one at a time.
+    // they are compared one at a time.
     #[inline(always)]
-    pub(super) fn find(&self, form: &[u32]) -> Option<Known> {
+    pub(super) fn find(&self, form: Form<'_>) -> Option<Known> {
         let same = |known: &Known| {
             let other: &[u32] = known.form(&self.words);
-            other.len() == form.len() && other.iter().zip(form).all(|(a, b)| a == b)
+            other.len() == form.words.len() && other.iter().zip(form.words).all(|(a, b)| a == b)
         };
-        self.known.find(hash(self.factor, form), same).copied()
+        self.known.find(form.hash.finish(), same).copied()
     }
 
     /// Notes that an operator has passed.
-    pub(super) fn insert(&mut self, form: &[u32], binding: Option<Binding>) -> Known {
+    pub(super) fn insert(&mut self, form: Form<'_>, binding: Option<Binding>) -> Known {
         if self.known.len() == CAPACITY {
             self.clear();
         }
-        let (known, mut head): (Known, usize) = (Known(self.words.len() as u32), form.len());
+        let (known, mut head): (Known, usize) = (Known(self.words.len() as u32), form.words.len());
         if let Some(binding) = binding {
             let mut latest = self.bindings.iter().enumerate().rev().take(SHARED_BINDINGS);
             let shared: Option<usize> = latest.find(|old| *old.1 == binding).map(|old| old.0);
@@ -123,9 +122,11 @@ impl Memo {
             self.bindings.extend(shared.is_none().then_some(binding));
         }
         self.words.push(head as u32);
-        self.words.extend(form);
-        let rehash = |known: &Known| hash(self.factor, known.form(&self.words));
-        *self.known.insert_unique(hash(self.factor, form), known, rehash).get()
+        self.words.extend(form.words);
+        let rehash = |known: &Known| {
+            known.form(&self.words).iter().copied().fold(self.empty_hash, FormHash::with).finish()
+        };
+        *self.known.insert_unique(form.hash.finish(), known, rehash).get()
     }
 
     /// A number that no other form has had, even before the memo was cleared.
@@ -140,13 +141,6 @@ impl Memo {
         // There are fewer bindings than words.
         Some((BindingId((self.forgotten + index) as u64), &self.bindings[index]))
     }
-}
-
-#[inline(always)]
-fn hash(factor: u64, form: &[u32]) -> u64 {
-    let sum: u64 = form.iter().fold(0, |sum, &word| (sum ^ u64::from(word)).wrapping_mul(factor));
-    // The table takes the position from the low bits, and only the high ones depend on every bit.
-    sum ^ sum >> 32
 }
 
 impl Known {

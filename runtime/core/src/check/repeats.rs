@@ -3,7 +3,7 @@
 use opfit_schema::tosa::{Op, Rule, set_bits};
 
 use super::constants::Stamp;
-use super::form::{self, Mark, Plan, Words};
+use super::form::{self, Form, Mark, Plan, Words};
 use super::graph_op::GraphOp;
 use super::inspect::{Bench, Inspection};
 use super::ledger::Ledger;
@@ -39,8 +39,13 @@ impl<'g> Walk<'_, 'g> {
             self.scratch.refuel(0);
             Mark::constant_tensor(ty)
         } else {
-            let form: &[u32] =
-                form::describe(room, graph, (data, ty, plan), (&self.passed, scope), nesting)?;
+            let form: Form<'_> = form::describe(
+                (room, self.memo.empty_hash),
+                graph,
+                (data, ty, plan),
+                (&self.passed, scope),
+                nesting,
+            )?;
             let known: Option<Known> = match self.memo.find(form) {
                 Some(known) => {
                     self.scratch.refuel(data.operands.range().len());
@@ -69,7 +74,7 @@ impl<'g> Walk<'_, 'g> {
     fn check_new_form(
         &mut self,
         op: OpId,
-        (row, form): (&'static Op, &[u32]),
+        (row, form): (&'static Op, Form<'_>),
         around: Around,
         ledger: &mut Ledger,
     ) -> Option<Known> {

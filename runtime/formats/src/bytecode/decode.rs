@@ -22,6 +22,7 @@ pub(super) struct Decoder<'d, 'a> {
     pub(super) graph: &'d mut Graph<'a>,
     pub(super) has_foreign_resources: bool,
     trail: Trail<'d>,
+    /// Shared attributes come first, so this seldom has to reach the last.
     attributes: Vec<Option<AttrId>>,
     types: Vec<Option<TypeId>>,
     /// How deep each decoded entry nests, so that sharing cannot get round the limit.
@@ -44,7 +45,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
             graph,
             has_foreign_resources: false,
             trail: Trail::new(reader.passed, file.bytes.len()),
-            attributes: vec![None; file.attribute_count],
+            attributes: Vec::new(),
             types: vec![None; file.type_count],
             heights: vec![0; file.attribute_count + file.type_count],
             depth: 0,
@@ -75,7 +76,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
     }
 
     /// Notes that the entry at `index` stands at the present depth.
-    #[inline]
+    #[inline(always)]
     fn reach(&mut self, index: usize) -> Result<(), ReadError> {
         if self.depth == 0 {
             return Ok(());
@@ -139,10 +140,11 @@ impl<'d, 'a> Decoder<'d, 'a> {
     }
 
     pub(super) fn attribute_at(&mut self, index: usize) -> Result<AttrId, ReadError> {
-        if let Some(known) = self.attributes[index] {
+        if let Some(&Some(known)) = self.attributes.get(index) {
             return self.reach(index).map(|()| known);
         }
         let decoded: AttrId = self.nested(index, Self::decode_attribute)?;
+        self.attributes.resize(self.attributes.len().max(index + 1), None);
         Ok(*self.attributes[index].insert(decoded))
     }
 
