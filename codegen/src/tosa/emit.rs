@@ -54,7 +54,7 @@ emit_enums! {
     }
     Presence { Required, Optional, Default(value) }
     Needs { AnyOf(features), AllOf(features), ByTypes(features) }
-    Reach { Attributes, Operand(position), Further }
+    Reach { Symbols, Attributes, Operand(position), Further }
     Loop { Range(from, to), Values(tensor), Pairs(first, second) }
     Tensor {
         Operand(index), Attribute(index), RegionInputs(index), RegionOutputs(index), Variable,

@@ -73,7 +73,11 @@ fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule
         ),
         by_level: uses.limits || guarded.limits,
         by_data: uses.data || guarded.data || looped.iter().any(|&tensor| scope.holds_data(tensor)),
-        reach: reach(&scope.op, reads | guarded.reads),
+        reach: reach(
+            &scope.op,
+            reads | guarded.reads,
+            uses.beyond_symbols || guard.is_some() || !loops.is_empty(),
+        ),
         reads,
         message: message(&scope, code.sibling(&table.message))?,
         help: table
@@ -83,11 +87,12 @@ fn rule(mut scope: Scope<'_>, source: &Source, table: &RuleTable) -> Result<Rule
     })
 }
 
-fn reach(op: &Op, reads: u128) -> Reach {
+fn reach(op: &Op, reads: u128, beyond_symbols: bool) -> Reach {
     let tensors: u128 = reads >> MAX_SYMBOLS << MAX_SYMBOLS;
     let mut fixed = (0..).zip(op.operands).take_while(|(_, operand)| !operand.list);
     match fixed.find(|&(position, _)| tensors == Rule::tensor_bit(Tensor::Operand(position))) {
         Some((position, _)) => Reach::Operand(position),
+        None if !beyond_symbols => Reach::Symbols,
         None if tensors == 0 => Reach::Attributes,
         None => Reach::Further,
     }
@@ -120,7 +125,7 @@ fn limit(scope: &Scope<'_>, text: Text<'_>) -> Result<Rule, Mistake> {
         }
         _ => return Err(malformed()),
     };
-    let Uses { reads, data, .. } = scope.uses([require]);
+    let Uses { reads, data, beyond_symbols, .. } = scope.uses([require]);
     Ok(Rule {
         code: pools.words("level-limit"),
         text: pools.words(&text),
@@ -130,7 +135,7 @@ fn limit(scope: &Scope<'_>, text: Text<'_>) -> Result<Rule, Mistake> {
         unless: Run::EMPTY,
         by_level: true,
         by_data: data,
-        reach: reach(&scope.op, reads),
+        reach: reach(&scope.op, reads, beyond_symbols),
         reads,
         message: pools.pieces.add(&[
             Piece::Text(pools.words(&format!("{} is ", what.trim()))),

@@ -48,6 +48,8 @@ pub(super) struct Uses {
     pub(super) limits: bool,
     /// As [`Rule::by_data`].
     pub(super) data: bool,
+    /// Whether they read more of the operator than its symbols.
+    pub(super) beyond_symbols: bool,
 }
 
 pub(super) struct Scope<'w> {
@@ -237,7 +239,12 @@ impl<'w> Scope<'w> {
         let mut pending: Vec<ExprId> = exprs.into_iter().collect();
         while let Some(id) = pending.pop() {
             let mut tensors: Vec<Tensor> = Vec::new();
-            match pools.expr(id) {
+            let expr: Expr = pools.expr(id);
+            uses.beyond_symbols |= matches!(
+                expr,
+                Expr::Variable(_) | Expr::TextIs(..) | Expr::Entry(..) | Expr::Call(..)
+            );
+            match expr {
                 _ if !seen.insert(id) => {}
                 Expr::Symbol(index) => {
                     uses.reads |= Rule::symbol_bit(index);

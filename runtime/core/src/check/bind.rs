@@ -25,7 +25,7 @@ impl<'a> Inspection<'a> {
         self.evaluator.scratch.reset(bound.row.symbol_count.into());
         bound.for_each_slot(|slot| self.bind_value(slot));
         for (attribute, index) in bound.row.attributes.iter().zip(0..) {
-            match (bound.op.attribute(attribute.name), attribute.presence) {
+            match (&bound.op.attribute(attribute.name), attribute.presence) {
                 (Some(value), _) => self.bind_attribute(attribute, index, value),
                 (None, Presence::Default(value)) => {
                     *self.evaluator.scratch.symbol_mut(index) = Value::Int(value)
@@ -264,29 +264,29 @@ impl<'a> Inspection<'a> {
         Ok(())
     }
 
-    fn bind_attribute(&mut self, row: &'static Attribute, index: u8, value: AttributeValue<'a>) {
-        let bound: Result<Value, String> = match (row.kind, value) {
-            (AttributeKind::Bool, AttributeValue::Bool(truth)) => Ok(truth.into()),
-            (AttributeKind::Int, AttributeValue::Number(Number::Int(number), ty)) => match ty {
+    fn bind_attribute(&mut self, row: &'static Attribute, index: u8, value: &AttributeValue<'a>) {
+        let bound: Result<Value, String> = match (&row.kind, value) {
+            (AttributeKind::Bool, &AttributeValue::Bool(truth)) => Ok(truth.into()),
+            (AttributeKind::Int, &AttributeValue::Number(Number::Int(number), ty)) => match ty {
                 Some(ty) if ty.tosa().is_none_or(|ty| ty.bits() != 32) => {
                     Err(format!("is {ty}, but must be i32: write `{number} : i32`"))
                 }
                 _ => Ok(Value::Int(number)),
             },
-            (AttributeKind::Ints { entries, .. }, AttributeValue::Integers(all)) => {
+            (&AttributeKind::Ints { entries, .. }, AttributeValue::Integers(all)) => {
                 self.bind_array(entries, all).map(|()| Value::Unknown)
             }
-            (AttributeKind::Enum(enumeration), AttributeValue::Case(name)) => {
+            (AttributeKind::Enum(enumeration), &AttributeValue::Case(name)) => {
                 let case = enumeration.cases.iter().find(|case| case.name == name);
                 case.map(|case| Value::Int(case.value.into())).ok_or_else(|| {
                     format!("is `{}`, which is no {}", Short(name.as_bytes()), enumeration.name)
                 })
             }
-            (AttributeKind::Type(slot), AttributeValue::Type(element)) => {
+            (&AttributeKind::Type(slot), &AttributeValue::Type(element)) => {
                 self.bind_element(row.name, slot, 0, element);
                 Ok(element.tosa().map_or(Value::Unknown, |ty| ty.0.into()))
             }
-            (AttributeKind::Scalar(slot), AttributeValue::Number(_, element)) => {
+            (&AttributeKind::Scalar(slot), &AttributeValue::Number(_, element)) => {
                 element
                     .into_iter()
                     .for_each(|element| self.bind_element(row.name, slot, 0, element));
@@ -296,7 +296,7 @@ impl<'a> Inspection<'a> {
                 AttributeKind::Elements | AttributeKind::Indices,
                 AttributeValue::Elements(ty, Constant::Stored(data)),
             ) if !data.has_right_length() => Err(format!("has data of the wrong length for {ty}")),
-            (AttributeKind::Indices, AttributeValue::Elements(ty, _)) if !holds_indices(ty) => {
+            (AttributeKind::Indices, AttributeValue::Elements(ty, _)) if !holds_indices(*ty) => {
                 Err(format!("is {ty}, but must hold indices"))
             }
             (AttributeKind::Elements | AttributeKind::Indices, AttributeValue::Elements(..))

@@ -5,85 +5,38 @@ use core::hash::BuildHasher;
 use core::num::NonZeroU32;
 
 use hashbrown::DefaultHashBuilder;
+use opfit_schema::tosa::{Op, Trait};
 
-use opfit_schema::tosa::{AttributeKind, Op, Trait, Vendor};
-
-use super::walk::{Passed, is_of_tosa};
+use super::plan::{Attributes, Plan, key_bit};
+use super::walk::Passed;
 use crate::graph::{
     Attribute, Blob, Encoding, Graph, KeyId, NamedAttribute, OpData, Type, TypeId, ValueId,
 };
-
-/// How the operators of one name are described.
-#[derive(Clone, Copy)]
-pub(super) struct Plan {
-    pub(super) row: &'static Op,
-    attributes: Attributes,
-}
-
-#[derive(Clone, Copy)]
-enum Attributes {
-    /// None holds data.
-    Plain,
-    /// With one bit for the key of each attribute that holds one element.
-    BesideScalars(u64),
-    ConstantTensor,
-    ConstantShape,
-}
-
-impl Plan {
-    /// `None` if the check of such an operator reads more than a form holds.
-    pub(super) fn of(row: &'static Op, vendor: Option<&Vendor>, graph: &Graph<'_>) -> Option<Self> {
-        let has = |wanted: Trait| row.traits.has(wanted);
-        let scalars =
-            row.attributes.iter().filter(|own| matches!(own.kind, AttributeKind::Scalar(_)));
-        let keys = scalars.filter_map(|own| graph.keys.find(own.name));
-        let scalars: u64 = keys.fold(0, |all, key| all | key_bit(key));
-        let attributes: Attributes = match (has(Trait::Constant), row.computes) {
-            (true, Some(_)) => Attributes::ConstantShape,
-            (true, None) => Attributes::ConstantTensor,
-            (false, Some(_)) => return None,
-            (false, None) if scalars != 0 => Attributes::BesideScalars(scalars),
-            (false, None) => Attributes::Plain,
-        };
-        // Only the row's own rules are judged again.
-        let vendor_reads_data: bool = vendor.is_some_and(|vendor| {
-            let rules = vendor.op(row.name).map_or(&[][..], |narrowing| narrowing.rules);
-            has(Trait::Custom) || rules.iter().any(|rule| rule.by_data)
-        });
-        let looks_around: bool =
-            has(Trait::UsesVariable) || has(Trait::DeclaresVariable) || has(Trait::Terminator);
-        (is_of_tosa(row) && !looks_around && !vendor_reads_data).then_some(Self { row, attributes })
-    }
-
-    pub(super) fn is_constant_tensor(self) -> bool {
-        matches!(self.attributes, Attributes::ConstantTensor)
-    }
-}
-
-/// A key past the first 64 has none, and so its attribute stays part of the form.
-fn key_bit(key: usize) -> u64 {
-    1_u64.unbounded_shl(key as u32)
-}
 
 /// Stands for a value in the forms of the operators that take it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Mark(NonZeroU32);
 
 impl Mark {
-    fn new(source: u32, index: usize) -> Option<Self> {
-        NonZeroU32::new(u32::try_from(index).ok()?.checked_mul(4)? | source).map(Self)
+    const SOURCE_BITS: u32 = 2;
+    const RUNTIME: usize = 1;
+    const CONSTANT_TENSOR: usize = 2;
+    const CONSTANT_SHAPE: usize = 3;
+
+    fn new(source: usize, index: usize) -> Option<Self> {
+        NonZeroU32::new(packed(index, source, Self::SOURCE_BITS)? as u32).map(Self)
     }
 
     pub(super) fn runtime(ty: TypeId) -> Option<Self> {
-        Self::new(1, ty.index())
+        Self::new(Self::RUNTIME, ty.index())
     }
 
     pub(super) fn constant_tensor(ty: TypeId) -> Option<Self> {
-        Self::new(2, ty.index())
+        Self::new(Self::CONSTANT_TENSOR, ty.index())
     }
 
     pub(super) fn is_constant(self) -> bool {
-        self.0.get() & 2 != 0
+        self.0.get() as usize % (1 << Self::SOURCE_BITS) != Self::RUNTIME
     }
 
     /// The mark of a result of `row`, whose operator has the form numbered `serial` if it passed.
@@ -100,7 +53,7 @@ impl Mark {
                 Self::constant_tensor(ty)
             }
             // The entries of a constant shape are part of its form.
-            Some((true, true)) => Self::new(3, serial?),
+            Some((true, true)) => Self::new(Self::CONSTANT_SHAPE, serial?),
             _ => None,
         }
     }
@@ -161,7 +114,6 @@ pub(super) fn describe<'w>(
 ) -> Option<Form<'w>> {
     let operands: &[ValueId] = &graph.operands[op.operands.range()];
     let mut form = Writer { room: room.iter_mut(), hash };
-
     form.push(packed(packed(op.name.index(), nesting, 9)?, operands.len(), 6)?)?;
     form.push(ty.index())?;
     for operand in operands {

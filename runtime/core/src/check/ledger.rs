@@ -13,6 +13,7 @@ use opfit_tables::TOSA;
 use super::infer::{Demands, shortfall, usable};
 use super::message::Lack;
 use super::origin::Cause;
+use super::previous::Previous;
 use super::waiver::Waivers;
 use super::{Diagnostic, Severity};
 use crate::graph::OpId;
@@ -81,6 +82,7 @@ pub(super) struct Ledger {
     pub(super) undecided: usize,
     /// How many requirements were not met, whether or not they were waived.
     pub(super) unmet: usize,
+    pub(super) previous: Previous,
     /// Text that many diagnostics repeat.
     shared: HashSet<Arc<str>>,
 }
@@ -97,12 +99,14 @@ impl Ledger {
             untraced: Vec::new(),
             undecided: 0,
             unmet: 0,
+            previous: Previous::default(),
             shared: HashSet::new(),
         }
     }
 
     pub(super) fn replace_target(&mut self, target: TargetEnv) -> TargetEnv {
         (self.usable, self.limits) = (usable(target.capabilities()), limits_of(&target));
+        self.previous = Previous::default();
         core::mem::replace(&mut self.target, target)
     }
 

@@ -42,7 +42,7 @@ impl Case {
         let (rule, attributes, data) = (rule as u32, op.attributes, List::new(0..0));
         let mut case: Self = Self { binding, rule, attributes, operand: None, data };
         match reach {
-            Reach::Attributes => {}
+            Reach::Symbols | Reach::Attributes => {}
             Reach::Operand(position) => {
                 let value: ValueId = graph.operands[op.operands.range()][usize::from(position)];
                 let mark: Mark = passed[value.index()].mark?;
@@ -63,7 +63,7 @@ impl Precedents {
         Self { slots: alloc::vec![None; slots.min(MAX_SLOTS)] }
     }
 
-    /// Where `case` belongs, and whether it is there.
+    /// Where `case` belongs.
     #[inline(always)]
     pub(super) fn slot(&mut self, case: Case) -> &mut Option<Case> {
         let lists: usize = case.attributes.range().start + case.data.range().start;

@@ -3,11 +3,12 @@
 use opfit_schema::tosa::{Op, Rule, set_bits};
 
 use super::constants::Stamp;
-use super::form::{self, Form, Mark, Plan, Words};
+use super::form::{self, Form, Mark, Words};
 use super::graph_op::GraphOp;
 use super::inspect::{Bench, Inspection};
 use super::ledger::Ledger;
 use super::memo::{Binding, Known};
+use super::plan::Plan;
 use super::precedents::Case;
 use super::walk::{Around, Passed, Walk};
 use crate::graph::{Graph, NameId, OpData, OpId, Rest, Type, TypeId};

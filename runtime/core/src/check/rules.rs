@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use opfit_schema::eval::Outcome;
-use opfit_schema::tosa::{Capabilities, Pool, Rule};
+use opfit_schema::tosa::{Capabilities, Op, Pool, Reach, Rule};
 use opfit_tables::TOSA;
 
 use super::infer::Ways;
@@ -16,13 +16,25 @@ use super::tensors::DYNAMIC_SHAPE;
 impl Inspection<'_> {
     /// Checks every rule, and notes those that read data.
     pub(super) fn check_rules(&mut self, rules: &'static [Rule]) {
+        let (row, before): (&'static Op, usize) = (self.bound().row, self.ledger.setbacks());
+        let changes: Option<u64> = self.ledger.previous.changes(row, rules, self.evaluator.scratch);
+        let mut is_worth_noting: bool = false;
         for (rule, index) in rules.iter().zip(0..) {
+            if rule.reach == Reach::Symbols {
+                is_worth_noting = true;
+                if changes.is_some_and(|changes| rule.reads as u64 & changes == 0) {
+                    continue;
+                }
+            }
             let loads: u64 = self.evaluator.scratch.loads;
             self.check_rule(rule);
             if rule.by_data && self.evaluator.scratch.loads != loads {
                 let noted = self.data_rules.zip(1_u64.checked_shl(index));
                 self.data_rules = noted.map(|(others, bit)| others | bit);
             }
+        }
+        if is_worth_noting && self.faulted == 0 && self.ledger.setbacks() == before {
+            self.ledger.previous.note(row, rules, self.evaluator.scratch);
         }
     }
 
@@ -38,10 +50,26 @@ impl Inspection<'_> {
         if outcome != Outcome::Holds || is_open {
             self.ledger.undecided +=
                 usize::from(outcome == Outcome::Undecided && self.faulted == 0);
+            if outcome == Outcome::Undecided && self.evaluator.scratch.is_starved {
+                self.refuse_work(rule);
+            }
             if outcome >= Outcome::Broken || is_open {
                 self.settle(rule, outcome);
             }
         }
+    }
+
+    /// The file does decide the rule, so passing over it could let a wrong model fit.
+    #[cold]
+    fn refuse_work(&mut self, rule: &'static Rule) {
+        self.evaluator.scratch.is_starved = false;
+        self.require("input-limit", &[], |this| Words {
+            help: "make the constant smaller, or waive `input-limit` to leave the rule undecided"
+                .into(),
+            rule: Some(this.evaluator.pool.text(rule.text)),
+            ..String::from("a rule would have to visit more values than the limit for one model")
+                .into()
+        });
     }
 
     #[inline(never)]

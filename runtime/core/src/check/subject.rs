@@ -215,7 +215,8 @@ impl Subject for Bound<'_> {
                     _ => Stored::Integers,
                 }
             }
-            _ => Stored::Unavailable,
+            (Constant::Elided, _) => Stored::Unavailable,
+            _ => Stored::TooMany,
         }
     }
 

@@ -10,11 +10,12 @@ use opfit_schema::quote::Short;
 use opfit_schema::tosa::{Op, Trait};
 
 use super::constants::Constants;
-use super::form::{Mark, Plan, Words};
+use super::form::{Mark, Words};
 use super::graph_op::Known;
 use super::inspect::not_tosa;
 use super::ledger::{Ledger, Site};
 use super::memo::Memo;
+use super::plan::Plan;
 use super::precedents::Precedents;
 use super::{Severity, ValueType};
 use crate::graph::{Argument, Block, Defect, Graph, OpId, Type, ValueId};

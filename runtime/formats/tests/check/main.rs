@@ -1,6 +1,8 @@
 //! The checker on whole models: tracing, grouping, inference and vendors.
 
+mod shortcuts;
 mod vendor;
+mod work;
 
 use opfit::check::{Part, TargetSource};
 use opfit::{Checker, Report, Severity};
@@ -216,21 +218,4 @@ fn the_report_names_the_target_of_the_module_that_fails() {
     assert_eq!(named(["pro_fp", "pro_int, pro_fp", "pro_fp"]), ("TOSA-1.0+FP+8k".into(), 0));
     let nested = module("pro_fp").replace("func.func", &(module("pro_int, pro_fp") + "func.func"));
     assert_eq!(check(Checker::default(), &nested).target().to_string(), "TOSA-1.0+FP+8k");
-}
-
-#[test]
-fn no_work_is_spent_on_a_rule_about_a_faulted_operand() {
-    let text = r#"func.func @f(%a: tensor<2xi8>, %s: tensor<2000000xi32>) {
-        %0 = tosa.reshape %a, %s : (tensor<2xi8>, tensor<2000000xi32>) -> tensor<2xi8>
-        %x = tosa.const values(dense<2000000000> : tensor<1000000xi32>) : () -> tensor<1000000xi32>
-        %m = tosa.const values(dense<30000> : tensor<1xi16>) : () -> tensor<1xi16>
-        %h = tosa.const values(dense<2> : tensor<1xi8>) : () -> tensor<1xi8>
-        %z = tosa.const values(dense<0> : tensor<1xi32>) : () -> tensor<1xi32>
-        %1 = tosa.rescale %x, %m, %h, %z, %z {scale32 = false, rounding_mode = SINGLE_ROUND,
-            per_channel = false, input_unsigned = false, output_unsigned = false}
-            : (tensor<1000000xi32>, tensor<1xi16>, tensor<1xi8>, tensor<1xi32>, tensor<1xi32>)
-            -> tensor<1000000xi32>
-        return
-    }"#;
-    assert_eq!(codes(text), ["malformed-operator", "overflow"]);
 }

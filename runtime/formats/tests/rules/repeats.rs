@@ -28,7 +28,7 @@ fn findings(case: &Case, models: &[&str]) -> (Vec<String>, usize) {
 #[test]
 fn a_case_gives_the_same_errors_after_others_like_it() {
     for case in CASES.iter().filter(|case| !case.text.contains("tosa.variable")) {
-        let models = [&*case.unedited, &case.text, &case.text, &case.unedited];
+        let models = [&*case.unedited, &case.unedited, &case.text, &case.text, &case.unedited];
         let alone = models.map(|model| findings(case, &[model]));
         let undecided = alone.iter().map(|found| found.1).sum();
         let errors = alone.into_iter().flat_map(|found| found.0).collect();

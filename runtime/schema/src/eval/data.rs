@@ -10,8 +10,10 @@ use crate::tosa::{Binary, ExprId, Tensor};
 pub enum Stored {
     /// The values arrive when the model runs.
     Runtime,
-    /// They are constant, but left out of the file or too many.
+    /// They are constant, but left out of the file.
     Unavailable,
+    /// They are constant, but more than were asked for.
+    TooMany,
     /// They are constant, but cannot be decoded.
     Damaged,
     /// Integers: all of them, or the one of a splat.
@@ -34,7 +36,7 @@ impl Data {
     /// Itself if it has values; else what stands in the way.
     pub(super) fn known(self) -> Result<Self, Value> {
         match self.stored {
-            Stored::Runtime | Stored::Unavailable => Err(Value::Unknown),
+            Stored::Runtime | Stored::Unavailable | Stored::TooMany => Err(Value::Unknown),
             Stored::Damaged => Err(Value::Fault),
             Stored::Integers | Stored::Floats | Stored::Entries => Ok(self),
         }
@@ -60,6 +62,7 @@ impl<S: Subject> Evaluator<'_, S> {
         let stored: Stored = self.subject.values(place, self.scratch.fuel, &mut self.scratch.pool);
         let data = Data { stored, start, len: self.scratch.pool.len() - start };
         self.scratch.fuel = self.scratch.fuel.saturating_sub(data.len as u64);
+        self.scratch.is_starved |= stored == Stored::TooMany;
         self.scratch.loaded.push((place.key(), data));
         data
     }
@@ -70,9 +73,8 @@ impl<S: Subject> Evaluator<'_, S> {
         let index: usize = if data.len == 1 { 0 } else { index };
         let bits: Option<i64> = (index < data.len).then(|| self.scratch.pool[data.start + index]);
         match (data.stored, bits) {
-            (Stored::Entries, Some(i64::MIN)) | (Stored::Runtime | Stored::Unavailable, _) => {
-                Value::Unknown
-            }
+            (Stored::Entries, Some(i64::MIN))
+            | (Stored::Runtime | Stored::Unavailable | Stored::TooMany, _) => Value::Unknown,
             (Stored::Integers | Stored::Entries, Some(value)) => Value::Int(value),
             (Stored::Floats, Some(bits)) => Value::Float(Float(bits)),
             _ => Value::Fault,

@@ -15,6 +15,8 @@ pub struct Scratch {
     slots: [Value; COUNT],
     /// How many more values may be decoded or visited.
     pub fuel: u64,
+    /// Whether that was too few for this operator.
+    pub is_starved: bool,
     /// How often values have been asked for.
     pub loads: u64,
     pub(super) pool: Vec<i64>,
@@ -28,6 +30,7 @@ impl Default for Scratch {
         Self {
             slots: core::array::from_fn(number),
             fuel: 0,
+            is_starved: false,
             loads: 0,
             // Room for the multipliers and shifts of a wide layer.
             pool: Vec::with_capacity(1 << 13),
@@ -56,6 +59,7 @@ impl Scratch {
     pub fn forget_data(&mut self) {
         self.pool.clear();
         self.loaded.clear();
+        self.is_starved = false;
     }
 
     /// One of the operator's symbols.
@@ -64,7 +68,13 @@ impl Scratch {
         self.slots[usize::from(index)]
     }
 
-    /// The same, to be bound.
+    /// The first `count` symbols.
+    #[inline]
+    pub fn symbols(&self, count: u8) -> &[Value] {
+        &self.slots[..usize::from(count)]
+    }
+
+    /// One symbol, to be bound.
     #[inline]
     pub fn symbol_mut(&mut self, index: u8) -> &mut Value {
         &mut self.slots[usize::from(index)]
@@ -96,6 +106,9 @@ impl Scratch {
 
     #[inline]
     pub(super) fn spend(&mut self, steps: u64) -> bool {
-        self.fuel.checked_sub(steps).map(|left| self.fuel = left).is_some()
+        let left: Option<u64> = self.fuel.checked_sub(steps);
+        self.is_starved |= left.is_none();
+        self.fuel = left.unwrap_or(self.fuel);
+        left.is_some()
     }
 }

@@ -22,7 +22,7 @@ pub struct Rule {
     pub by_level: bool,
     /// Whether it reads a tensor's data, beyond types, shapes and plain attributes.
     pub by_data: bool,
-    /// Which of the operator's tensors it reads, with its `when`.
+    /// How much of the operator it reads, with its `when`.
     pub reach: Reach,
     /// What the condition reads. Two broken rules that overlap here have one cause.
     pub reads: u128,
@@ -32,10 +32,12 @@ pub struct Rule {
     pub help: Run<Piece>,
 }
 
-/// How much of an operator a rule reads, beside its symbols and type variables.
+/// How much of an operator a rule reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reach {
-    /// At most its attributes.
+    /// The symbols in [`Rule::reads`], and no more.
+    Symbols,
+    /// Its symbols, type variables and attributes.
     Attributes,
     /// Those, and the operand that always has this position.
     Operand(u8),
