@@ -115,10 +115,14 @@ impl Graph<'_> {
         }
     }
 
-    /// The handle of `Attribute::Encoded(index)`, for an index below 2^31 - 1. It takes no room.
+    /// Adds `Attribute::Encoded(index)`, which takes no room if the handle can hold the index.
     #[doc(hidden)]
-    pub fn encoded_attribute(index: u32) -> AttrId {
-        AttrId::at(FIRST_ENCODED + index as usize)
+    #[inline]
+    pub fn add_encoded(&mut self, index: u32) -> AttrId {
+        match index as usize {
+            small if small < FIRST_ENCODED - 1 => AttrId::at(FIRST_ENCODED + small),
+            _ => self.add_attribute(Attribute::Encoded(index)),
+        }
     }
 
     /// An attribute's name.

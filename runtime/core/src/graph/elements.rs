@@ -234,7 +234,9 @@ impl Graph<'_> {
             Type::Float(format) if format.bits <= 64 => Some(Scalar::Float(format)),
             Type::Quantized { storage: inner, .. }
             | Type::BlockScaled { value: inner, .. }
-            | Type::Tensor { element: inner, .. } => self.scalar(inner),
+            | Type::Tensor { element: inner, .. } => {
+                self.layouts.get(inner.index()).and_then(|inner| inner.scalar)
+            }
             _ => None,
         };
         Layout { scalar, count: ty.element_count() }

@@ -126,12 +126,16 @@ impl<'d, 'a> Decoder<'d, 'a> {
         self.attribute_at(self.file.attribute_index(from)?)
     }
 
-    /// The value of a property. Constant data is not noted as decoded: its entry of properties is.
+    /// The value of a property. Most constant data is named by one entry of properties alone, so
+    /// it is remembered only when it is named again.
     #[inline(always)]
     pub(super) fn property_at(&mut self, index: usize) -> Result<AttrId, ReadError> {
-        if let Some((attribute::DENSE, mut data)) = self.file.builtin(index)
+        if self.heights[index] == 0
+            && let Some((attribute::DENSE, mut data)) = self.file.builtin(index)
             && let Some(decoded) = self.dense(&mut data)?
         {
+            // It holds a type.
+            self.heights[index] = 1;
             data.finish("an attribute")?;
             self.spend(size_of::<Attribute>())?;
             return Ok(self.graph.add_attribute(decoded));
@@ -158,7 +162,7 @@ impl<'d, 'a> Decoder<'d, 'a> {
         if self.file.unknown_location == Some(index) {
             return Ok(None);
         }
-        self.file.check_location(index).map(|()| Some(Graph::encoded_attribute(index as u32)))
+        self.file.check_location(index).map(|()| Some(self.graph.add_encoded(index as u32)))
     }
 
     /// An entry as text. One that we cannot decode gets a mark, so that checking can go on.

@@ -228,7 +228,7 @@ impl<'a> File<'a> {
         Cursor::new(self.bytes, self.entries.get(index).0)
     }
 
-    /// The code of an entry and what follows it, if it is builtin and that code takes one byte, as nearly all do.
+    /// The code of a builtin entry and what follows it, if the code takes one byte, as most do.
     #[inline(always)]
     pub(super) fn builtin(&self, index: usize) -> Option<(u64, Cursor<'a>)> {
         let (range, is_native): (Range<usize>, bool) = self.entries.get(index);

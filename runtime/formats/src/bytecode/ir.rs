@@ -56,9 +56,9 @@ struct Ir<'d, 'a> {
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
 enum Flaw {
     None,
-    /// It uses a value that is not defined yet, where it may.
-    Early,
-    TooEarly,
+    /// It uses a value that is not defined yet, where it may; and where it may not.
+    LegallyEarly,
+    WronglyEarly,
     Legacy,
 }
 
@@ -235,7 +235,7 @@ impl<'a> Ir<'_, 'a> {
         self.define(*from, result)
     }
 
-    /// Reads an operator with what few have: no result or several, successors, use-list orders or regions.
+    /// Reads what few operators have: no result or several, successors, use-list orders or regions.
     #[inline(never)]
     fn read_unusual(
         &mut self,
@@ -275,7 +275,7 @@ impl<'a> Ir<'_, 'a> {
             let message: &str = "this operator has the form of TOSA 0.x; export the model again \
                                  with a converter for TOSA 1.0";
             self.decoder.graph.add_defect(Some(op), "legacy-tosa", message.into());
-        } else if flaw == Flaw::TooEarly {
+        } else if flaw == Flaw::WronglyEarly {
             let message: &str = "it uses a value before its definition";
             self.decoder.graph.add_defect(Some(op), "malformed-operator", message.into());
         }
@@ -284,7 +284,8 @@ impl<'a> Ir<'_, 'a> {
     #[cold]
     fn stand_in(&mut self, slot: usize) -> (ValueId, Flaw) {
         let owner: usize = self.regions.partition_point(|region| region.first_value <= slot) - 1;
-        let how: Flaw = if self.regions[owner].ordered { Flaw::TooEarly } else { Flaw::Early };
+        let how: Flaw =
+            if self.regions[owner].ordered { Flaw::WronglyEarly } else { Flaw::LegallyEarly };
         let graph = &mut self.decoder.graph;
         let ty: TypeId = graph.intern_type(Type::Index);
         (*self.awaited.entry(slot).or_insert_with(|| graph.add_value(ty)), how)

@@ -1,4 +1,4 @@
-//! Puts the operators of a block, which name their tensors and come in any order, in an order that runs.
+//! Puts a block's operators, which name their tensors and come in any order, in an order that runs.
 
 use std::ops::Range;
 
@@ -115,7 +115,7 @@ impl<'b> Builder<'b, '_, '_> {
         Ok(())
     }
 
-    /// Reads a block's tensors and arguments. Faults of the block itself go to `end`, its terminator.
+    /// Reads a block's tensors and arguments. The block's own faults go to `end`, its terminator.
     #[inline(never)]
     fn open_scope(&mut self, body: Body<'b>, end: &mut Parts) -> Result<Scope, ReadError> {
         let mut scope: Scope = Scope {

@@ -15,10 +15,7 @@ pub(super) fn of(op: Table<'_>, graph: &mut Graph<'_>) -> Result<Option<AttrId>,
     if matches!(data, b"" | b"loc(unknown)") {
         return Ok(None);
     }
-    Ok(u32::try_from(start - 4).ok().map(|at| match at < i32::MAX as u32 {
-        true => Graph::encoded_attribute(at),
-        false => graph.add_attribute(Attribute::Encoded(at)),
-    }))
+    Ok(u32::try_from(start - 4).ok().map(|at| graph.add_encoded(at)))
 }
 
 #[derive(Debug)]

@@ -4,12 +4,12 @@ use opfit::graph::TypeId;
 
 const BYTES_PER_SLOT: usize = 2048;
 const MAX_SLOTS: usize = 512;
-/// That of the tightest level.
-const MAX_RANK: usize = 6;
+/// The highest rank of the tightest level. Types of a higher one are not remembered.
+const PADDED_RANK: usize = 6;
 
 /// The `DType` with the rank above it, and the sizes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stored(u64, [[u8; 4]; MAX_RANK]);
+pub(super) struct Stored(u64, [[u8; 4]; PADDED_RANK]);
 
 /// A type pushes out the one in its slot.
 pub(super) struct RecentTypes {
@@ -20,7 +20,7 @@ impl Stored {
     #[inline]
     pub(super) fn new(dtype: u32, sizes: &[[u8; 4]]) -> Option<Self> {
         let padded = std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or_default());
-        (sizes.len() <= MAX_RANK)
+        (sizes.len() <= PADDED_RANK)
             .then_some(Self((sizes.len() as u64) << 32 | u64::from(dtype), padded))
     }
 }

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use opfit::graph::{Attribute, Graph, KeyId, List, NameId, NamedAttribute};
+use opfit_schema::limits::MAX_COPIED_BYTES;
 use smallvec::SmallVec;
 
 pub(super) type Field = (KeyId, Attribute);
@@ -23,6 +24,11 @@ impl SharedLists {
         name: NameId,
         fields: &[Field],
     ) -> List<NamedAttribute> {
+        // Comparing a custom operator's long data would read it from the file, once for each use.
+        let is_long = |field: &Field| matches!(field.1, Attribute::String(text) if graph.bytes(text).len() > MAX_COPIED_BYTES);
+        if fields.iter().any(is_long) {
+            return add_list(graph, None, fields);
+        }
         if self.latest.len() <= name.index() {
             self.latest.resize(name.index() + 1, None);
         }

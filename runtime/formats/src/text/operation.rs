@@ -123,10 +123,12 @@ impl TextParser<'_, '_> {
         self.cursor.expect(b'(')?;
         self.operands(&mut draft.state)?;
         self.cursor.expect(b')')?;
-        if self.cursor.eat_printed(b" <")
-            || !self.cursor.rest().starts_with(b" :")
-                && self.parse_successors(draft).map(|()| self.cursor.eat(b'<'))?
-        {
+        let mut has_properties: bool = self.cursor.eat_printed(b" <");
+        if !has_properties && !self.cursor.rest().starts_with(b" :") {
+            self.parse_successors(draft)?;
+            has_properties = self.cursor.eat(b'<');
+        }
+        if has_properties {
             self.parse_properties(known, draft)?;
         }
         if !self.cursor.eat_printed(b" : ") {

@@ -250,3 +250,19 @@ fn a_location_must_be_one() {
     assert_eq!(error.kind(), ReadErrorKind::Malformed);
     assert!(error.message().contains("a location is another kind"), "{error}");
 }
+
+#[test]
+fn data_that_many_operators_name_is_not_copied_for_each() {
+    // A `tensor<i8>`, and as many constants of it as there are empty dictionaries.
+    let types = vec![(0, vec![0, 8 << 2]), (0, vec![13, 0, 0])];
+    let attributes = [vec![(0, vec![18, 1, 1, 7])], vec![(0, vec![1, 0]); 50]].concat();
+    let ops = (3..53).flat_map(|dictionary| one_op(0x41, &[dictionary, 0]).split_off(1));
+    let ir = number(50 << 1).into_iter().chain(ops).collect();
+    let (producer, name, properties) = ("MLIR22.1.8", "tosa.const", vec![2]);
+    let bytes = Handmade { producer, name, attributes, types, properties, ir }.bytes();
+    let model = read(&bytes).unwrap();
+    let ops = all_ops(model.graph());
+    let mut values: Vec<_> = ops.iter().map(|&op| model.graph().attributes(op)[0].value).collect();
+    values.dedup();
+    assert!(ops.len() == 50 && values.len() <= 2, "{values:?}");
+}

@@ -260,3 +260,17 @@ fn any_location_gives_a_layer() {
         assert_eq!(model.layer(location).as_deref(), Some("a/b"));
     }
 }
+
+#[test]
+fn custom_operators_share_attributes_unless_comparing_them_would_read_long_data() {
+    let are_shared = |len: usize| {
+        let custom = op("custom", "", "", vec![text("a"), text("b"), bytes(&vec![7; len])]);
+        let file = graph(vec![custom.clone(), custom], vec![], "", "");
+        let model = read(&file).unwrap();
+        let graph = model.graph();
+        let mut customs = all_ops(graph);
+        customs.retain(|&op| graph.name(op).name() == "tosa.custom");
+        std::ptr::eq(graph.attributes(customs[0]), graph.attributes(customs[1]))
+    };
+    assert!(are_shared(16) && !are_shared(4096));
+}
