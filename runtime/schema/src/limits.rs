@@ -37,7 +37,7 @@ pub const MAX_OPERANDS: usize = 32;
 pub const MAX_VARIABLES: usize = 8;
 /// Type rows of one operator.
 pub const MAX_TYPE_ROWS: usize = 1024;
-/// Values that rules may decode or visit in one model, beyond a few for each operand and for each
+/// Turns that the loops of rules may take in one model, beyond a few for each operand and for each
 /// byte of the file. An operator whose rules need more is refused.
 pub const MAX_RULE_STEPS: u64 = 1 << 22;
 /// Files in one chain of `extends`, and sets in one chain of `include`.

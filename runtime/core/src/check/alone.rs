@@ -13,6 +13,7 @@ use super::in_graph::computed_entries;
 use super::infer::greatest;
 use super::inspect::{Bench, not_tosa};
 use super::ledger::Ledger;
+use super::rules::WORK_LIMIT;
 use super::waiver::Waivers;
 use super::walk::{Walk, is_of_tosa};
 use super::{Diagnostic, Operator};
@@ -23,8 +24,9 @@ use crate::target::TargetEnv;
 /// Runs `work` against the target that has everything, and gives its first finding if it has one.
 fn on_bench<T>(waived: &[&str], work: impl FnOnce(Bench<'_>) -> T) -> Result<T, Box<Diagnostic>> {
     let target: TargetEnv = TargetEnv::from_capabilities(greatest());
-    let mut ledger =
-        Ledger::new(target.clone(), Waivers(waived.iter().map(|&code| (code.into(), 0)).collect()));
+    // These answers are no verdict on a model, and their callers have no way to waive.
+    let waived = waived.iter().chain(&[WORK_LIMIT]).map(|&code| (code.into(), 0));
+    let mut ledger = Ledger::new(target.clone(), Waivers(waived.collect()));
     let mut scratch = Scratch::default();
     scratch.fuel = MAX_RULE_STEPS;
     let done: T = work(Bench {

@@ -8,7 +8,6 @@ use hashbrown::HashTable;
 use opfit_schema::eval::{Scratch, Value};
 use opfit_schema::limits::MAX_VARIABLES;
 use opfit_schema::tosa::{ElementId, Op, set_bits};
-
 use smallvec::SmallVec;
 
 use super::form::{Form, FormHash};
@@ -25,7 +24,6 @@ pub(super) struct Memo {
     /// stands the position of its binding plus one, or else zero.
     words: Vec<u32>,
     bindings: Vec<Binding>,
-
     /// How many words have been forgotten.
     forgotten: usize,
     pub(super) empty_hash: FormHash,
@@ -85,7 +83,6 @@ impl Memo {
             known: HashTable::new(),
             words: Vec::new(),
             bindings: Vec::new(),
-
             forgotten: 0,
             empty_hash: FormHash::new(),
         }

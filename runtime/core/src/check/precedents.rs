@@ -37,7 +37,9 @@ impl Case {
         graph: &Graph<'_>,
         passed: &[Passed],
         op: &OpData,
-        (binding, rule, reach): (BindingId, usize, Reach),
+        binding: BindingId,
+        rule: usize,
+        reach: Reach,
     ) -> Option<Self> {
         let (rule, attributes, data) = (rule as u32, op.attributes, List::new(0..0));
         let mut case: Self = Self { binding, rule, attributes, operand: None, data };

@@ -92,9 +92,10 @@ impl<'g> Walk<'_, 'g> {
         let Some((id, binding)) = self.memo.binding(known) else { return };
         let (graph, passed): (&Graph<'_>, &[Passed]) = (self.graph, &self.passed);
         let data: &OpData = &graph.ops[op.index()];
+        let case_of =
+            |index: usize| Case::of(graph, passed, data, id, index, row.rules[index].reach);
         let is_open = |&index: &usize| {
-            Case::of(graph, passed, data, (id, index, row.rules[index].reach))
-                .is_none_or(|case| *self.precedents.slot(case) != Some(case))
+            case_of(index).is_none_or(|case| *self.precedents.slot(case) != Some(case))
         };
         let open: u64 =
             set_bits(binding.data_rules).filter(is_open).fold(0, |open, index| open | 1 << index);
@@ -112,9 +113,7 @@ impl<'g> Walk<'_, 'g> {
         for index in set_bits(open) {
             let rule: &'static Rule = &row.rules[index];
             inspection.check_rule(rule);
-            if let Some(case) = Case::of(graph, passed, data, (id, index, row.rules[index].reach))
-                .filter(|_| inspection.ledger.setbacks() == before)
-            {
+            if let Some(case) = case_of(index).filter(|_| inspection.ledger.setbacks() == before) {
                 *self.precedents.slot(case) = Some(case);
             }
         }

@@ -13,6 +13,8 @@ use super::message::fill;
 use super::origin::Cause;
 use super::tensors::DYNAMIC_SHAPE;
 
+pub(super) const WORK_LIMIT: &str = "work-limit";
+
 impl Inspection<'_> {
     /// Checks every rule, and notes those that read data.
     pub(super) fn check_rules(&mut self, rules: &'static [Rule]) {
@@ -44,43 +46,49 @@ impl Inspection<'_> {
         if self.faulted != 0 && rule.reads & self.faulted != 0 {
             return;
         }
+        let fuel: u64 = self.evaluator.scratch.fuel;
         let outcome: Outcome = self.evaluator.judge(rule);
         // A limit that holds at a loose level may still be what keeps the model from a tight one.
         let is_open: bool = rule.by_level && self.ledger.usable.level != 0;
         if outcome != Outcome::Holds || is_open {
-            self.ledger.undecided +=
-                usize::from(outcome == Outcome::Undecided && self.faulted == 0);
-            if outcome == Outcome::Undecided && self.evaluator.scratch.is_starved {
-                self.refuse_work(rule);
-            }
-            if outcome >= Outcome::Broken || is_open {
-                self.settle(rule, outcome);
-            }
+            self.weigh(rule, outcome, is_open, fuel);
         }
     }
 
-    /// The file does decide the rule, so passing over it could let a wrong model fit.
-    #[cold]
-    fn refuse_work(&mut self, rule: &'static Rule) {
-        self.evaluator.scratch.is_starved = false;
-        self.require("input-limit", &[], |this| Words {
-            help: "make the constant smaller, or waive `input-limit` to leave the rule undecided"
-                .into(),
-            rule: Some(this.evaluator.pool.text(rule.text)),
-            ..String::from("a rule would have to visit more values than the limit for one model")
-                .into()
-        });
+    /// Acts on the `outcome` that a rule had with so much `fuel`.
+    #[inline(never)]
+    fn weigh(&mut self, rule: &'static Rule, outcome: Outcome, is_open: bool, fuel: u64) {
+        if outcome == Outcome::Undecided {
+            if self.refuse_if_starved(rule) {
+                return;
+            }
+            self.ledger.undecided += usize::from(self.faulted == 0);
+        }
+        if outcome >= Outcome::Broken || is_open {
+            self.settle(rule, outcome, fuel);
+        }
     }
 
-    #[inline(never)]
-    fn settle(&mut self, rule: &'static Rule, outcome: Outcome) {
+    /// The file decides a rule that only lacked fuel, so passing over it could let a wrong model
+    /// fit. Tells whether a finding was reported.
+    fn refuse_if_starved(&mut self, rule: &'static Rule) -> bool {
+        core::mem::take(&mut self.evaluator.scratch.is_starved)
+            && self.require(WORK_LIMIT, &[], |this| Words {
+                rule: Some(this.evaluator.pool.text(rule.text)),
+                ..String::from("a rule on constant data would take too long to decide").into()
+            })
+    }
+
+    fn settle(&mut self, rule: &'static Rule, outcome: Outcome, fuel: u64) {
         let pool: &Pool = self.evaluator.pool;
         let (code, unless): (&str, &[Capabilities]) =
             (pool.text(rule.code), pool.ways(rule.unless));
         let traced: bool = code == DYNAMIC_SHAPE && core::mem::take(&mut self.extent.dynamic);
         let words = |this: &mut Self| {
             // Judging it again leaves the loop variables as they were when it broke.
+            let left: u64 = core::mem::replace(&mut this.evaluator.scratch.fuel, fuel);
             this.evaluator.judge(rule);
+            this.evaluator.scratch.fuel = left;
             let mut message: String = fill(&mut this.evaluator, rule.message);
             if outcome == Outcome::Fault {
                 message += " (the rule's arithmetic overflows or has no result)";
@@ -95,9 +103,15 @@ impl Inspection<'_> {
         };
         if rule.by_level {
             let holds = |this: &mut Self, limits: &'static [i64]| {
+                if core::ptr::eq(limits, this.evaluator.limits) {
+                    return outcome < Outcome::Broken;
+                }
                 let own: &[i64] = core::mem::replace(&mut this.evaluator.limits, limits);
                 let outcome: Outcome = this.evaluator.judge(rule);
                 this.evaluator.limits = own;
+                if outcome == Outcome::Undecided {
+                    this.refuse_if_starved(rule);
+                }
                 outcome < Outcome::Broken
             };
             self.require_level(code, unless, &holds, &words);

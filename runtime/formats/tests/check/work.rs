@@ -1,6 +1,7 @@
 //! The limit on the work that rules may cause.
 
 use opfit::Checker;
+use opfit::target::TargetEnv;
 
 use crate::{check, codes};
 
@@ -33,9 +34,90 @@ fn no_work_is_spent_on_a_rule_about_a_faulted_operand() {
 #[test]
 fn a_rule_past_the_limit_is_refused_unless_that_is_waived() {
     let text = overflowing("", 50_000_000);
-    assert_eq!(codes(&text), ["input-limit"]);
+    assert_eq!(codes(&text), ["work-limit"]);
     let mut checker = Checker::for_inference();
-    checker.allow("input-limit");
+    checker.allow("work-limit");
     let report = check(checker, &text);
     assert_eq!((report.fits(), report.undecided_rules()), (true, 1));
+}
+
+fn constant(name: &str, values: impl Iterator<Item = i32>, shape: &str) -> String {
+    let hex: String = values.map(|value| format!("{:08x}", value.swap_bytes())).collect();
+    let ty = format!("tensor<{shape}xi32>");
+    format!("%{name} = tosa.const values(dense<\"0x{hex}\"> : {ty}) : () -> {ty}\n")
+}
+
+/// An operator on a column and a row of `len` numbers each, which count up from `starts`.
+fn outer(op: &str, len: i32, starts: [i32; 2]) -> String {
+    let column = constant("a", (0..len).map(|n| starts[0] + n), &format!("{len}x1"));
+    let row = constant("b", (0..len).map(|n| starts[1] + n), &format!("1x{len}"));
+    let (shift, shift_type) = if op == "mul" { (", %s", ", tensor<1xi8>") } else { ("", "") };
+    format!(
+        "func.func @f(%s: tensor<1xi8>) {{\n{column}{row}%0 = tosa.{op} %a, %b{shift}
+        : (tensor<{len}x1xi32>, tensor<1x{len}xi32>{shift_type}) -> tensor<{len}x{len}xi32>
+        return }}"
+    )
+}
+
+#[test]
+fn the_extremes_of_constants_settle_a_large_broadcast() {
+    for op in ["add", "sub", "intdiv"] {
+        assert_eq!(codes(&outer(op, 8192, [-4096, 1])), [""; 0], "{op}");
+    }
+    assert_eq!(codes(&outer("add", 100, [i32::MAX - 198, 0])), [""; 0]);
+    assert_eq!(codes(&outer("add", 100, [i32::MAX - 197, 0])), ["overflow"]);
+    assert_eq!(codes(&outer("intdiv", 100, [0, -50])), ["division-by-zero"]);
+}
+
+#[test]
+fn extremes_that_are_never_paired_do_not_overflow() {
+    let rising = constant("a", (0..100).map(|n| n << 24), "100");
+    let falling = constant("b", (0..100).rev().map(|n| n << 24), "100");
+    let add = "%0 = tosa.add %a, %b : (tensor<100xi32>, tensor<100xi32>) -> tensor<100xi32>";
+    assert_eq!(codes(&format!("func.func @f() {{\n{rising}{falling}{add}\nreturn }}")), [""; 0]);
+}
+
+#[test]
+fn layers_may_share_long_indices() {
+    let indices = constant("i", (0..65536).map(|n| n % 32), "1x65536");
+    let table = |n| format!("tensor<1x{}x1xi8>", 32 + n);
+    let tables: Vec<_> = (0..100).map(|n| format!("%t{n}: {}", table(n))).collect();
+    let layers = (0..100).map(|n| {
+        let ty = format!("({}, tensor<1x65536xi32>) -> tensor<1x65536x1xi8>", table(n));
+        format!("%g{n} = tosa.gather %t{n}, %i : {ty}\n")
+    });
+    let (tables, layers) = (tables.join(", "), layers.collect::<String>());
+    assert_eq!(codes(&format!("func.func @f({tables}) {{\n{indices}{layers}return }}")), [""; 0]);
+}
+
+#[test]
+fn a_rule_that_may_not_apply_is_undecided_at_any_size() {
+    let report = check(Checker::for_inference(), &outer("mul", 4096, [0, 0]));
+    assert!(report.fits() && report.undecided_rules() > 0, "{:#?}", report.diagnostics());
+}
+
+#[test]
+fn a_costly_limit_that_is_broken_stays_broken() {
+    let vendor = r#"
+        format = 1
+        target = { name = "wren", extends = "TOSA-1.0+INT+8k", limits = { MAX_STRIDE = 32 } }
+        [[op.add.rules]]
+        code = "wren-sum"
+        for = ['(a, b) in (input1, input2)']
+        require = 'max(a + b, 0) <= MAX_STRIDE'
+        message = "{a + b} is over {MAX_STRIDE}"
+    "#;
+    let source = opfit_codegen::Source::new("wren.toml", vendor);
+    let vendor = opfit_codegen::VendorTables::load(&source, &opfit::TOSA).unwrap().vendor();
+    let report = check(Checker::new(TargetEnv::from_vendor(vendor)), &outer("add", 1500, [0, 0]));
+    let messages: Vec<_> = report.diagnostics().iter().map(|fault| fault.message()).collect();
+    assert!(messages.contains(&"tosa.add: 33 is over 32"), "{messages:?}");
+}
+
+#[test]
+fn an_operator_past_the_limit_still_verifies() {
+    let text = overflowing("", 50_000_000);
+    let model = opfit_formats::read(text.as_bytes()).unwrap();
+    let (graph, function) = (model.graph(), model.graph().top()[0]);
+    assert!(graph.name(function).verify_region_invariants(graph, function).is_ok());
 }

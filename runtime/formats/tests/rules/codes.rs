@@ -36,6 +36,18 @@ const CAPTURE: &str = r#"func.func @f(%c: tensor<i1>) {
   return
 }"#;
 
+const ENDLESS: &str = "func.func @f() {
+  %z = tosa.const values(dense<0> : tensor<1xi32>) : () -> tensor<1xi32>
+  %m = tosa.const values(dense<1> : tensor<1xi16>) : () -> tensor<1xi16>
+  %h = tosa.const values(dense<2> : tensor<1xi8>) : () -> tensor<1xi8>
+  %x = tosa.const values(dense<1> : tensor<50000000xi32>) : () -> tensor<50000000xi32>
+  %0 = tosa.rescale %x, %m, %h, %z, %z {scale32 = false, rounding_mode = SINGLE_ROUND,
+    per_channel = false, input_unsigned = false, output_unsigned = false}
+    : (tensor<50000000xi32>, tensor<1xi16>, tensor<1xi8>, tensor<1xi32>, tensor<1xi32>)
+    -> tensor<50000000xi32>
+  return
+}";
+
 fn report(mut checker: Checker, bytes: impl AsRef<[u8]>) -> Report {
     checker.check(opfit_formats::read(bytes.as_ref()).unwrap().graph())
 }
@@ -57,6 +69,7 @@ fn further_cases() -> Vec<(&'static str, Report)> {
         ("captured-value", of(CAPTURE.as_bytes())),
         ("foreign-operator", of(b"func.func @f() {\n\"acme.beep\"() : () -> ()\nreturn\n}")),
         ("unknown-operator", of(b"func.func @f() {\n\"tosa.beep\"() : () -> ()\nreturn\n}")),
+        ("work-limit", of(ENDLESS.as_bytes())),
         ("no-operators", of(b"module {}")),
         ("unchecked-operator", of(b"module { \"acme.global\"() : () -> () }")),
         (

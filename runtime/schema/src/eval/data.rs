@@ -28,7 +28,7 @@ pub enum Stored {
 #[derive(Clone, Copy, Debug)]
 pub struct Data {
     pub(super) stored: Stored,
-    start: usize,
+    pub(super) start: usize,
     pub(super) len: usize,
 }
 
@@ -50,19 +50,22 @@ impl<S: Subject> Evaluator<'_, S> {
         self.scratch.loads += 1;
         // Rules go through a list in order, so only the latest are worth a look.
         let mut latest = self.scratch.loaded.iter().rev().take(8);
-        match latest.find(|entry| entry.0 == place.key()) {
+        let data: Data = match latest.find(|entry| entry.0 == place.key()) {
             Some(&(_, data)) => data,
             None => self.decode(place),
-        }
+        };
+        self.scratch.is_starved |= data.stored == Stored::TooMany;
+        data
     }
 
     #[inline(never)]
     fn decode(&mut self, place: Place) -> Data {
         let start: usize = self.scratch.pool.len();
-        let stored: Stored = self.subject.values(place, self.scratch.fuel, &mut self.scratch.pool);
+        // The fuel also bounds how many values one operator holds in memory.
+        let room: u64 = self.scratch.fuel.saturating_sub(start as u64);
+        let stored: Stored = self.subject.values(place, room, &mut self.scratch.pool);
         let data = Data { stored, start, len: self.scratch.pool.len() - start };
-        self.scratch.fuel = self.scratch.fuel.saturating_sub(data.len as u64);
-        self.scratch.is_starved |= stored == Stored::TooMany;
+        self.scratch.spend_on_scan(data.len);
         self.scratch.loaded.push((place.key(), data));
         data
     }
@@ -134,6 +137,7 @@ impl<S: Subject> Evaluator<'_, S> {
         if data.len < count {
             return Ok((run == 1).into());
         }
+        self.budget(count)?;
         let pool = &mut self.scratch.pool;
         let copy: usize = pool.len();
         pool.extend_from_within(data.start..data.start + data.len);
@@ -162,6 +166,7 @@ impl<S: Subject> Evaluator<'_, S> {
                 .is_some()
                 .into());
         }
+        self.budget(count)?;
         let later: &[i64] = &self.dims(place)?[axis as usize + 1..];
         let step: usize = super::shapes::product(later).int()? as usize;
         for line in 0..count / size {

@@ -31,12 +31,20 @@ impl<S: Subject> Evaluator<'_, S> {
     /// Judges a rule. If it is broken, the loop variables keep the values that broke it.
     #[inline(always)]
     pub fn judge(&mut self, rule: &Rule) -> Outcome {
-        let worst: Outcome = match rule.when.map(|when| self.value(when)) {
-            Some(Value::FALSE) => return Outcome::Holds,
-            Some(Value::Unknown) => Outcome::Undecided,
-            _ => Outcome::Fault,
-        };
-        self.run(self.pool.loops(rule.loops), rule.require, 0).min(worst)
+        match rule.when.map(|when| self.value(when)) {
+            Some(Value::FALSE) => Outcome::Holds,
+            Some(Value::Unknown) => self.judge_in_doubt(rule),
+            _ => self.run(self.pool.loops(rule.loops), rule.require, 0),
+        }
+    }
+
+    /// A rule that may not apply is at worst undecided, and no more fuel would change that.
+    #[inline(never)]
+    fn judge_in_doubt(&mut self, rule: &Rule) -> Outcome {
+        let was_starved: bool = self.scratch.is_starved;
+        let outcome: Outcome = self.turn(self.pool.loops(rule.loops), rule.require, 0);
+        self.scratch.is_starved = was_starved;
+        outcome.min(Outcome::Undecided)
     }
 
     #[inline(always)]
@@ -69,6 +77,9 @@ impl<S: Subject> Evaluator<'_, S> {
                 let Some([data]) = self.constants([Place::member(tensor, 0)])? else {
                     return Ok(Outcome::Holds);
                 };
+                if inner.is_empty() && self.holds_throughout(require, local, &[data], data.len) {
+                    return Ok(Outcome::Holds);
+                }
                 self.repeat(data.len, |this, turn| {
                     *this.scratch.local_mut(local) = this.value_at(data, turn);
                     this.turn(inner, require, local + 1)
@@ -79,6 +90,9 @@ impl<S: Subject> Evaluator<'_, S> {
                 let Some([a, b]) = self.constants(places)? else { return Ok(Outcome::Holds) };
                 let splat: bool = a.len == 1 || b.len == 1;
                 let turns: usize = if splat { a.len.max(b.len) } else { self.paired(places, 0)?.0 };
+                if inner.is_empty() && self.holds_throughout(require, local, &[a, b], turns) {
+                    return Ok(Outcome::Holds);
+                }
                 self.repeat(turns, |this, turn| {
                     let [i, j] = if splat {
                         [turn; 2]

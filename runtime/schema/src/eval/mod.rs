@@ -3,6 +3,7 @@
 mod data;
 mod loops;
 mod numbers;
+mod ranges;
 mod scratch;
 mod shapes;
 mod value;

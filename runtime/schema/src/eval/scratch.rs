@@ -7,13 +7,16 @@ use crate::limits::MAX_VARIABLES;
 use crate::tosa::leaves::{COUNT, LOCALS, NUMBERS, VARIABLES};
 use crate::tosa::{ElementId, ExprId};
 
+/// So many values are decoded, or searched for their extremes, in the time of one step.
+const SCANNED_PER_STEP: usize = 8;
+
 /// Room to evaluate in. It is kept from one operator to the next, so that checking does not
 /// allocate.
 #[derive(Debug)]
 pub struct Scratch {
     /// The value of each leaf.
     slots: [Value; COUNT],
-    /// How many more values may be decoded or visited.
+    /// How many more steps rules may take.
     pub fuel: u64,
     /// Whether that was too few for this operator.
     pub is_starved: bool,
@@ -110,5 +113,10 @@ impl Scratch {
         self.is_starved |= left.is_none();
         self.fuel = left.unwrap_or(self.fuel);
         left.is_some()
+    }
+
+    #[inline]
+    pub(super) fn spend_on_scan(&mut self, values: usize) -> bool {
+        self.spend(values.div_ceil(SCANNED_PER_STEP) as u64)
     }
 }
