@@ -8,7 +8,7 @@ use crate::tosa::leaves::{COUNT, LOCALS, NUMBERS, VARIABLES};
 use crate::tosa::{ElementId, ExprId};
 
 /// So many values are decoded, or searched for their extremes, in the time of one step.
-const SCANNED_PER_STEP: usize = 8;
+const SCANNED_PER_STEP: usize = 4;
 
 /// Room to evaluate in. It is kept from one operator to the next, so that checking does not
 /// allocate.
