@@ -4,8 +4,8 @@ use std::ops::Range;
 
 /// How much input is read between two reports of progress.
 pub(crate) const STRETCH_BYTES: usize = 1 << 20;
-/// The kernel maps the neighbours of a page that is touched, too.
-const MARGIN_BYTES: usize = 64 << 10;
+/// The kernel maps the neighbours of a page that is touched too, up to a whole huge page.
+const MARGIN_BYTES: usize = 2 << 20;
 
 /// The stretch of the input that a reader has been in lately. It may move in either direction.
 pub(crate) struct Trail<'r> {
@@ -34,5 +34,22 @@ impl<'r> Trail<'r> {
         } else {
             at..self.len.min(end + MARGIN_BYTES)
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    #[test]
+    fn the_huge_page_behind_the_reader_is_given_up_in_either_direction() {
+        const MIB: usize = 1 << 20;
+        let ranges = RefCell::new(Vec::new());
+        let note = |range| ranges.borrow_mut().push(range);
+        let mut trail = Trail::new(&note, 20 * MIB);
+        [5 * MIB, 5 * MIB + 9, 10 * MIB, 7 * MIB].into_iter().for_each(|at| trail.visit(at));
+        assert_eq!(ranges.into_inner(), [3 * MIB..10 * MIB, 7 * MIB..12 * MIB]);
     }
 }

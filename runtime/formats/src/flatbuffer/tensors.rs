@@ -111,7 +111,6 @@ impl<'b> Builder<'b, '_, '_> {
         };
         for table in declared {
             let table: Table<'b> = table?;
-            self.trail.visit(table.at);
             let name: &[u8] = table.string(tensor::NAME)?.data;
             let (ty, data): (TypeId, Data) = self.read_tensor(table)?;
             let variable_name: &[u8] = table.string(tensor::VARIABLE_NAME)?.data;
@@ -122,6 +121,8 @@ impl<'b> Builder<'b, '_, '_> {
                 Role::Variable(self.declare_variable(name, ty, data))
             };
             self.declare(&mut tensors, name, ty, data, role);
+            // Only now, since the name may lie on the far side of the weights.
+            self.trail.visit(table.at);
         }
         for table in shapes {
             let table: Table<'b> = table?;
