@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use opfit::check::{AttributeValue, Constant, ElementType, Port, ValueType};
 use opfit::ops::OperationRegistry;
 use opfit::target::TargetKindRegistry;
@@ -50,10 +50,14 @@ fn check_operator(criterion: &mut Criterion) {
     let (bias, output) =
         (ValueType::tensor("i32", &[16]), ValueType::tensor("i32", &[1, 24, 40, 16]));
     let conv2d = Conv2d([input, weight, bias, zero, zero, output], ElementType::named("i32"));
-    let mut checker: Checker = checker();
+    let check =
+        |checker: &mut Checker| checker.check_operator(black_box(&conv2d)).expect("it fits");
+    // A checker skips the rules that have just held on the same numbers; a new one judges them all.
     criterion.bench_function("check conv2d", |bencher| {
-        bencher.iter(|| checker.check_operator(black_box(&conv2d)).expect("it fits"));
+        bencher.iter_batched_ref(checker, check, BatchSize::NumIterations(16));
     });
+    let mut checker: Checker = checker();
+    criterion.bench_function("check conv2d again", |bencher| bencher.iter(|| check(&mut checker)));
 }
 
 fn look_up(criterion: &mut Criterion) {
